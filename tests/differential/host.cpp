@@ -4,39 +4,19 @@
 #include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <string.h>
 
+#include "host_library.h"
+
+#define __constant__
 #define __device__
 #define __global__
 #define __shared__ static
 #define SPIN sched_yield()
+#define DYNAMIC_SHARED(name) unsigned* const name = dynamic_shared
 
-struct uint3 {
-    unsigned x, y, z;
-};
-
+static unsigned dynamic_shared[2 * 1024];
 static uint3 gridDim, blockDim, blockIdx;
 static thread_local uint3 threadIdx;
-
-#define ATOMIC(name, next)                                                                          \
-    template <class T, class U> static T name(T* cell, U operand) {                                 \
-        T old, x = operand, result;                                                                 \
-        __atomic_load(cell, &old, __ATOMIC_SEQ_CST);                                                \
-        do result = next;                                                                           \
-        while (!__atomic_compare_exchange(cell, &old, &result, false, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)); \
-        return old;                                                                                 \
-    }
-
-ATOMIC(atomicExch, x)
-ATOMIC(atomicAdd, old + x)
-ATOMIC(atomicOr, old | x)
-ATOMIC(atomicXor, old ^ x)
-ATOMIC(atomicMin, x < old ? x : old)
-ATOMIC(atomicMax, x > old ? x : old)
-ATOMIC(atomicInc, old >= x ? 0 : old + 1)
-
-static unsigned atomicCAS(unsigned* cell, unsigned expected, unsigned x) { return __sync_val_compare_and_swap(cell, expected, x); }
-static void __threadfence_block() { __sync_synchronize(); }
 
 #include "oracle.h"
 
@@ -122,7 +102,11 @@ static void __syncwarp(unsigned mask = ~0u) { arrive(SYNCWARP, mask, 0); }
 
 #define SHUFFLE_FUNCTION(name, source)                                              \
     template <class T> static T name(unsigned mask, T x, int by, int width = 32) {  \
-        return arrive(SHUFFLE, mask, x).seen[source(self % 32, by, width)];         \
+        u64 word = 0;                                                               \
+        memcpy(&word, &x, sizeof x);                                                \
+        const u64* seen = arrive(SHUFFLE, mask, word).seen;                         \
+        memcpy(&x, &seen[source(self % 32, by, width)], sizeof x);                  \
+        return x;                                                                   \
     }
 
 SHUFFLE_FUNCTION(__shfl_sync, source_index)

@@ -18,7 +18,7 @@ static void run(const Launch& launch, const unsigned* in, unsigned* out, unsigne
     check(cudaMemset(device_out, 0, 4 * words));
     const dim3 grid = launch.grid, block = launch.block;
     const Entry entry = launch.entry;
-    entry<<<grid, block>>>(device_in, device_out, launch.n, launch.which);
+    entry<<<grid, block, 8 * volume(block)>>>(device_in, device_out, launch.n, launch.which);
     check(cudaGetLastError());
     check(cudaMemcpy(out, device_out, 4 * words, cudaMemcpyDeviceToHost));
     check(cudaFree(device_in));

@@ -34,7 +34,8 @@ static void print_words(const unsigned* words, unsigned count) {
 }
 
 static void report(void (*run)(const Launch&, const unsigned* in, unsigned* out, unsigned words)) {
-    unsigned in[INPUT_WORDS], state = 1;
+    alignas(16) unsigned in[INPUT_WORDS];
+    unsigned state = 1;
     for (unsigned& word : in) {
         state = state * 1664525 + 1013904223;
         word = state ^ state >> 15;

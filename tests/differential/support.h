@@ -6,6 +6,8 @@ typedef unsigned char u8;
 typedef unsigned short u16;
 typedef long long i64;
 typedef unsigned long long u64;
+typedef __int128 i128;
+typedef unsigned __int128 u128;
 
 // Lists a launch for the oracles, which define this.
 #ifndef LAUNCH
@@ -15,6 +17,11 @@ typedef unsigned long long u64;
 // Stands in the body of a spin-wait. The host gives up its core there.
 #ifndef SPIN
 #define SPIN
+#endif
+
+// Every launch has two words of dynamic shared memory for each thread.
+#ifndef DYNAMIC_SHARED
+#define DYNAMIC_SHARED(name) extern __shared__ unsigned name[]
 #endif
 
 // The first words of the output, each updated by one commutative operation.
@@ -49,9 +56,53 @@ struct Cursor {
     int at;
 };
 
+struct __attribute__((packed)) Packed {
+    u8 tag;
+    unsigned word;
+    short half;
+    u64 whole;
+};
+
+struct Step {
+    virtual __device__ unsigned apply(unsigned x) = 0;
+};
+
+struct Adder : Step {
+    unsigned state;
+    __device__ Adder(unsigned start) : state(start) {}
+    __device__ unsigned apply(unsigned x) override { return state += x; }
+};
+
+// With this as its first base, a `Mixer` does not start with its `Step`.
+struct Key {
+    unsigned key;
+    virtual __device__ unsigned turn() { return key = key * 5 + 1; }
+};
+
+struct Mixer : Key, Step {
+    unsigned state;
+    __device__ Mixer(unsigned start, unsigned first_key) : state(start) { key = first_key; }
+    __device__ unsigned apply(unsigned x) override { return state = state * 3 ^ x ^ turn(); }
+    __device__ unsigned twice(unsigned x) { return apply(apply(x)); }
+};
+
+__constant__ unsigned primes[8] = {2, 3, 5, 7, 11, 13, 4294967291u};
+__device__ const Record entries[2] = {{-3, 300, 5, -700, 1ull << 36, {8, 9}}, {4, -2, 1, 12, 77, {~0u}}};
+// Two words for each thread of the largest grid.
+__device__ unsigned stash[2 * 3 * 1024];
+
 #define HELPER static inline __device__
 
 HELPER unsigned fold(u64 x) { return unsigned(x) + unsigned(x >> 32) * 7; }
+
+// The sign and payload of a NaN are the device's.
+template <class Real> HELPER unsigned bits(Real x) {
+    u64 word = 0;
+    memcpy(&word, &x, sizeof x);
+    return x != x ? 1 : fold(word);
+}
+
+template <class Real> HELPER Real within(Real x, Real least, Real most) { return x >= least && x <= most ? x : 1; }
 
 HELPER Record turned(Record record, unsigned by) {
     record.middle = record.tag + record.low;

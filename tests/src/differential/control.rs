@@ -8,13 +8,14 @@ const NESTING: u32 = 3;
 /// Gives `None` where the form cannot stand.
 type Form = fn(&mut Generator, &Scope) -> Option<String>;
 
-const FORMS: [(u32, Form); 12] = [
+const FORMS: [(u32, Form); 13] = [
     (30, Generator::simple),
     (6, Generator::jump),
     (8, Generator::branch),
     (4, Generator::masked_branch),
     (2, Generator::switch),
     (6, Generator::counted_loop),
+    (2, Generator::unrolled_loop),
     (2, Generator::do_loop),
     (4, Generator::strided_loop),
     (2, Generator::voting_loop),
@@ -140,6 +141,13 @@ impl Generator {
         Some(format!("for (int {i} = 0, end = {trips}; {i} < end; ++{i}) {body}"))
     }
 
+    fn unrolled_loop(&mut self, scope: &Scope) -> Option<String> {
+        let (level, i) = (self.level(), self.name("k"));
+        let (pragma, end) = self.rng.choice([("unroll", "3"), ("unroll 2", "n % 5")])?;
+        let body = self.loop_body(scope, level, (&i, level));
+        Some(format!("#pragma {pragma}\nfor (int {i} = 0; {i} < {end}; ++{i}) {body}"))
+    }
+
     fn do_loop(&mut self, scope: &Scope) -> Option<String> {
         let (level, i) = (self.level(), self.name("k"));
         let body = self.loop_body(scope, level, (&i, level));
@@ -152,7 +160,7 @@ impl Generator {
         let (level, i) = (self.level(), self.name("k"));
         let (start, end, step) = match (level, self.rng.bool()) {
             (Level::Block, _) => ("t", "3 * THREADS", "THREADS"),
-            (Level::Warp, _) => ("lane", "32 * warp + 32", "32"),
+            (Level::Warp, _) => ("lane", "32 * (warp & 3) + 32", "32"),
             (Level::Thread, true) => ("t", "n", "THREADS"),
             (Level::Thread, false) => ("gid", "2 * n", "total"),
         };

@@ -9,7 +9,7 @@ use super::scope::{Level, Scope};
 
 /// Each with its chance in percent. Kernels that use few features reach the paths that the
 /// compiler keeps for simple code.
-const FEATURES: [(&str, u32); 17] = [
+const FEATURES: [(&str, u32); 25] = [
     ("narrow", 35),
     ("wide", 30),
     ("arrays", 25),
@@ -18,6 +18,14 @@ const FEATURES: [(&str, u32); 17] = [
     ("pointers", 30),
     ("stored", 50),
     ("calls", 10),
+    ("objects", 8),
+    ("floats", 25),
+    ("huge", 8),
+    ("vectors", 15),
+    ("bytes", 12),
+    ("intrinsics", 15),
+    ("dynamic", 12),
+    ("variables", 12),
     ("atomics", 25),
     ("barriers", 50),
     ("board", 45),
@@ -28,7 +36,7 @@ const FEATURES: [(&str, u32); 17] = [
     ("gotos", 30),
     ("diverges", 80),
 ];
-const BLOCKS: [[u32; 3]; 14] = [
+const BLOCKS: [[u32; 3]; 17] = [
     [1, 1, 1],
     [7, 1, 1],
     [32, 1, 1],
@@ -43,7 +51,12 @@ const BLOCKS: [[u32; 3]; 14] = [
     [5, 9, 1],
     [4, 4, 4],
     [3, 5, 5],
+    [16, 12, 1],
+    [256, 1, 1],
+    [1024, 1, 1],
 ];
+/// How many of [`BLOCKS`], from the first, have at most 100 threads.
+const SMALL_BLOCKS: usize = 14;
 const GRIDS: [[u32; 3]; 4] = [[2, 1, 1], [2, 1, 1], [3, 1, 1], [1, 2, 1]];
 const EXPRESSION_DEPTH: u32 = 2;
 
@@ -59,7 +72,7 @@ pub fn generate(batch: &Batch) -> String {
     let mut rng = Rng::with_seed(batch.seed);
     let mut source = String::from("#include \"support.h\"\n");
     for entry in 0..batch.entries {
-        source += &Generator::new(rng.fork()).entry(entry, batch.kernels_per_entry);
+        source += &Generator::new(rng.fork(), batch.kernels_per_entry).entry(entry);
     }
     source
 }
@@ -68,6 +81,7 @@ pub(super) struct Generator {
     pub rng: Rng,
     features: Vec<&'static str>,
     block: [u32; 3],
+    kernels: u32,
     /// The most divergent branch under which a thread may exit.
     pub exits: Level,
     /// How many more statements the kernel may have.
@@ -84,11 +98,16 @@ struct Want<'a> {
 }
 
 impl Generator {
-    fn new(mut rng: Rng) -> Self {
+    fn new(mut rng: Rng, kernels: u32) -> Self {
+        // The shared memory of all an entry point's kernels must fit NVIDIA's 48 KiB.
+        let blocks = if kernels == 1 { &BLOCKS[..] } else { &BLOCKS[..SMALL_BLOCKS] };
+        let block = blocks[rng.usize(..blocks.len())];
         let drawn = FEATURES.iter().filter(|(_, odds)| rng.u32(..100) < *odds);
+        let fits = |name: &&str| block[0] < 1024 || !matches!(*name, "vectors" | "bytes");
         Self {
-            features: drawn.map(|(name, _)| *name).collect(),
-            block: BLOCKS[rng.usize(..BLOCKS.len())],
+            features: drawn.map(|(name, _)| *name).filter(fits).collect(),
+            block,
+            kernels,
             exits: Level::Block,
             budget: 0,
             names: 0,
@@ -96,13 +115,13 @@ impl Generator {
         }
     }
 
-    fn entry(&mut self, index: u32, kernels: u32) -> String {
+    fn entry(&mut self, index: u32) -> String {
         let grid = GRIDS[self.rng.usize(..GRIDS.len())];
         let threads: u32 = self.block.iter().product();
         let total = threads * grid.iter().product::<u32>();
         let shapes = [grid, self.block].map(|[x, y, z]| format!("({{{x}, {y}, {z}}})"));
         let (mut functions, mut cases, mut launches) = <(String, String, String)>::default();
-        for which in 0..kernels {
+        for which in 0..self.kernels {
             let (name, body) = (format!("kernel{index}_{which}"), self.kernel(threads));
             // A guard on `n` holds for the whole of the first block, and for a part of the last.
             let (n, shapes) = (total - self.rng.u32(..threads), shapes.join(", "));
@@ -110,7 +129,10 @@ impl Generator {
                 functions,
                 "\nHELPER void {name}(const unsigned* in, unsigned* out, int n) {{\n{body}}}"
             );
-            _ = writeln!(cases, "    if (which == {which}) return {name}(in, out, n);");
+            // Under a guard, every barrier would be a conditional one.
+            let is_last = which + 1 == self.kernels;
+            let guard = if is_last { String::new() } else { format!("if (which == {which}) ") };
+            _ = writeln!(cases, "    {guard}return {name}(in, out, n);");
             _ = writeln!(launches, "LAUNCH(entry{index}, {which}, {n}, {shapes})");
         }
         let parameters = "const unsigned* in, unsigned* out, int n, int which";

@@ -64,7 +64,7 @@ impl Launch {
             entry: entry.into(),
             which: which.try_into()?,
             n: n.try_into()?,
-            config: LaunchConfig::new((gx, gy, gz), (bx, by, bz)),
+            config: LaunchConfig::new((gx, gy, gz), (bx, by, bz)).shared_bytes(8 * bx * by * bz),
             expected: numbers(output)?,
         })
     }
