@@ -7,6 +7,7 @@ pub mod types;
 use gpukernel_abi::Param;
 use inkwell::AddressSpace;
 use inkwell::module::{Linkage, Module};
+use rustc_hash::FxHashMap;
 
 pub use self::metadata::{Metadata, Node, symbol, unquote};
 pub use self::types::TypeTable;
@@ -82,7 +83,7 @@ pub fn variables<'a>(
 /// Adds the structs of `file` that are plain data, also those that no parameter names: a kernel may
 /// reach one through a `void*`.
 pub fn add_plain_structs<'a>(table: &mut TypeTable<'a>, metadata: &'a Metadata<'a>, file: &str) {
-    let mut found = Vec::new();
+    let (mut found, mut known) = (Vec::new(), FxHashMap::default());
     for node in metadata.nodes().filter(|node| matches!(node.tag(), "structure_type" | "typedef")) {
         let is_struct = names::bare(Some(node)).is_some_and(|bare| bare.tag() == "structure_type");
         if is_struct
@@ -91,7 +92,9 @@ pub fn add_plain_structs<'a>(table: &mut TypeTable<'a>, metadata: &'a Metadata<'
             && names::at_namespace_scope(node)
         {
             let place = names::location(node).filter(|place| place.file == file);
-            found.extend(place.filter(|_| is_plain(Some(node))).map(|place| (place.line, node)));
+            found.extend(
+                place.filter(|_| is_plain(Some(node), &mut known)).map(|place| (place.line, node)),
+            );
         }
     }
     found.sort_by_key(|&(line, _)| line);
@@ -100,17 +103,25 @@ pub fn add_plain_structs<'a>(table: &mut TypeTable<'a>, metadata: &'a Metadata<'
     }
 }
 
-/// Whether a type is complete, has data, and holds no pointer.
-fn is_plain(ty: Option<Node<'_>>) -> bool {
-    names::bare(ty).is_some_and(|node| match node.tag() {
-        "array_type" => is_plain(node.child("baseType")),
+/// Whether a type is complete, has data, and holds no pointer. `known` has earlier answers, by node.
+fn is_plain(ty: Option<Node<'_>>, known: &mut FxHashMap<usize, bool>) -> bool {
+    let Some(node) = names::bare(ty) else {
+        return false;
+    };
+    if let Some(&plain) = known.get(&node.id) {
+        return plain;
+    }
+    let plain = match node.tag() {
+        "array_type" => is_plain(node.child("baseType"), known),
         "structure_type" | "class_type" | "union_type" => {
             let parts = node
                 .children("elements")
                 .filter(|part| matches!(part.tag(), "member" | "inheritance"));
             let mut data = parts.filter(|part| !part.has_flag("StaticMember")).peekable();
-            data.peek().is_some() && data.all(|part| is_plain(part.child("baseType")))
+            data.peek().is_some() && data.all(|part| is_plain(part.child("baseType"), known))
         }
         tag => tag == "enumeration_type" || node.class() == "DIBasicType",
-    })
+    };
+    known.insert(node.id, plain);
+    plain
 }
