@@ -78,8 +78,8 @@ pub enum Target {
     SubGroup,
     /// `portable`. A block is a work-group.
     Portable,
-    /// Stands in for `Portable` on CPU devices, whose compilers take exponential time over
-    /// conditional barriers. Most kernels have none.
+    /// Stands in for `Portable` on CPU devices, because PoCL gets conditional barriers wrong.
+    /// Most kernels have none.
     PortableOnCpu,
     /// `cpu`. A block is one work-item in a work-group of its own, and its global id in dimension
     /// 0 is the block's linear index.

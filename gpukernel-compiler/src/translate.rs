@@ -123,10 +123,9 @@ fn programs(
         for (index, slot) in (0..).zip(&mut layout.pointers) {
             slot.access = slot.access.max(accesses.of(Root::Slot(index)));
         }
-        for &target in targets {
-            if let Some(legal) = pipeline::finish(function, target, map)? {
-                programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
-            }
+        for finished in pipeline::finish(function, targets, map) {
+            let (target, legal) = finished?;
+            programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
         }
     }
     let sites = std::mem::take(&mut map.sites);

@@ -53,21 +53,24 @@ pub fn specialise(prepared: &Function, ptx: bool) -> Result<Function> {
     Ok(f)
 }
 
-/// The function for one target, or `None` if the kernel needs no program of that kind.
-pub fn finish(
-    specialised: &Function,
-    target: Target,
-    map: &mut SourceMap,
-) -> Result<Option<Legal>> {
-    if !lower::applies(specialised, target) {
-        return Ok(None);
-    }
-    let mut f = specialised.clone();
-    // Vector accesses keep local arrays out of registers, and loops over threads from vectorising.
-    vectors::run(&mut f, target);
-    // OpenCL C has few atomics, and none on floats.
-    atomics::run(&mut f, target);
-    // OpenCL C has no warps, and allows no barrier that some work-items miss.
-    lower::run(&mut f, target, map)?;
-    Legal::new(f).map(Some)
+/// The function for each of `targets` that the kernel needs a program for.
+pub fn finish<'a>(
+    specialised: &'a Function,
+    targets: &'a [Target],
+    map: &'a mut SourceMap,
+) -> impl Iterator<Item = Result<(Target, Legal)>> {
+    let forms = match targets {
+        [] | [Target::Nvidia] => lower::Forms::default(),
+        _ => lower::Forms::of(specialised),
+    };
+    targets.iter().filter(move |&&target| forms.has(target)).map(move |&target| {
+        let mut f = specialised.clone();
+        // Vector accesses keep local arrays out of registers, and loops over threads from vectorising.
+        vectors::run(&mut f, target);
+        // OpenCL C has few atomics, and none on floats.
+        atomics::run(&mut f, target);
+        // OpenCL C has no warps, and allows no barrier that some work-items miss.
+        lower::run(&mut f, target, forms, map)?;
+        Ok((target, Legal::new(f)?))
+    })
 }

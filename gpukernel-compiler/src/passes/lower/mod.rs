@@ -3,50 +3,28 @@
 //! Needs pointers with known spaces. Guarantees that no `Sync` is left.
 
 mod cpu;
+mod forms;
 mod in_place;
 mod scheduler;
 
 use gpukernel_abi::{SiteKind, Target};
 
-use crate::analysis::{Cfg, Group, Uniformity};
+pub use self::forms::Forms;
+use crate::analysis::Cfg;
 use crate::ir::*;
 
-/// PoCL's build time doubles with each barrier that depends on a condition.
-const CONDITIONAL_BARRIERS_ON_CPU: usize = 4;
-
-pub fn applies(f: &Function, target: Target) -> bool {
-    match target {
-        Target::Nvidia | Target::Portable | Target::Cpu => true,
-        Target::SubGroup => {
-            let needs_warps =
-                f.insts().any(|inst| inst.op.sync().is_some_and(|sync| !sync.is_barrier()));
-            needs_warps && Survey::new(f).fits_sub_groups()
-        }
-        Target::PortableOnCpu => {
-            f.insts().any(|inst| inst.op.sync().is_some()) && {
-                let survey = Survey::new(f);
-                if survey.fits_barriers() {
-                    survey.conditional_syncs() > CONDITIONAL_BARRIERS_ON_CPU
-                } else {
-                    !scheduler::tangled_edges(&survey.f, &survey.cfg).is_empty()
-                }
-            }
-        }
-    }
-}
-
-pub fn run(f: &mut Function, target: Target, map: &mut SourceMap) -> Result<()> {
+pub fn run(f: &mut Function, target: Target, forms: Forms, map: &mut SourceMap) -> Result<()> {
     match target {
         Target::Cpu => return cpu::run(f, map),
         _ if f.insts().all(|inst| inst.op.sync().is_none()) => {}
         Target::Nvidia | Target::SubGroup => in_place::run(f, target),
-        Target::Portable if Survey::new(f).fits_barriers() => in_place::run(f, target),
+        Target::Portable if forms.barriers => in_place::run(f, target),
         Target::Portable | Target::PortableOnCpu => return scheduler::run(f, target, map),
     }
     Ok(())
 }
 
-/// Puts the function in the shape that [`Uniformity`] reads best: each sync point starts a block,
+/// Puts the function in the shape that [`Uniformity`](crate::analysis::Uniformity) reads best: each sync point starts a block,
 /// and each loop has one back edge.
 fn isolate_syncs(f: &mut Function) {
     for each in Cfg::new(f).loops.iter().filter(|each| each.latches.len() > 1) {
@@ -66,61 +44,6 @@ fn isolate_syncs(f: &mut Function) {
 fn sync_at(f: &Function, block: BlockId) -> Option<(Sync, &Inst)> {
     let first = f.blocks[block].insts.first()?;
     Some((first.op.sync()?, first))
-}
-
-struct Survey {
-    f: Function,
-    cfg: Cfg,
-    block_wide: Uniformity,
-}
-
-impl Survey {
-    fn new(f: &Function) -> Self {
-        let mut f = f.clone();
-        isolate_syncs(&mut f);
-        let cfg = Cfg::new(&f);
-        Self { block_wide: Uniformity::new(&f, &cfg, Group::Block, &[]), f, cfg }
-    }
-
-    fn syncs(&self) -> impl Iterator<Item = (BlockId, Sync)> {
-        let sync = |&block| sync_at(&self.f, block).map(|(sync, _)| (block, sync));
-        self.cfg.order.iter().filter_map(sync)
-    }
-
-    /// Whether a `barrier()` can stand at each sync point. PoCL aborts on one in an irreducible loop.
-    fn fits_barriers(&self) -> bool {
-        let irreducible = |&from: &BlockId| {
-            self.f.blocks[from].term.successors().any(|to| self.cfg.is_irreducible(from, to))
-        };
-        self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
-            && !self.cfg.order.iter().any(irreducible)
-    }
-
-    /// How many branches decide whether a sync point is reached, other than those that end a loop.
-    fn conditional_syncs(&self) -> usize {
-        let decides = |&&block: &&BlockId| {
-            let term = &self.f.blocks[block].term;
-            let innermost = self.cfg.loops.iter().rfind(|each| self.cfg.contains(each, block));
-            let ends_loop = innermost
-                .is_some_and(|each| term.successors().any(|next| !self.cfg.contains(each, next)));
-            let join = self.block_wide.post_dominators[block];
-            term.edges.len() > 1 && !ends_loop && {
-                let inside = self.f.reachable(block, |next| Some(next) == join);
-                inside[1..].iter().any(|&next| sync_at(&self.f, next).is_some())
-            }
-        };
-        self.cfg.order.iter().filter(decides).count()
-    }
-
-    /// Whether whole blocks reach each barrier together, and whole warps each other sync point.
-    fn fits_sub_groups(&self) -> bool {
-        let warp_wide = Uniformity::new(&self.f, &self.cfg, Group::Warp, &[]);
-        self.syncs().all(|(block, sync)| match sync {
-            Sync::Barrier | Sync::Count => self.block_wide.is_converged(block),
-            Sync::Yield => false,
-            _ => warp_wide.is_converged(block),
-        })
-    }
 }
 
 /// A thread's state under a scheduler, laid out as `prelude/waiting.cl` says.

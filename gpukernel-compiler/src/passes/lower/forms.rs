@@ -1,0 +1,100 @@
+//! Which programs a kernel needs, and whether its sync points can stay in place.
+
+use gpukernel_abi::Target;
+
+use super::{isolate_syncs, scheduler, sync_at};
+use crate::analysis::{Cfg, Group, Uniformity};
+use crate::ir::*;
+
+#[derive(Clone, Copy, Default)]
+pub struct Forms {
+    /// Whether a `barrier()` can stand at each sync point.
+    pub(super) barriers: bool,
+    sub_groups: bool,
+    /// Whether PoCL would get the `portable` program wrong.
+    troubles_pocl: bool,
+}
+
+impl Forms {
+    pub fn of(f: &Function) -> Self {
+        if f.insts().all(|inst| inst.op.sync().is_none()) {
+            return Self::default();
+        }
+        let mut f = f.clone();
+        isolate_syncs(&mut f);
+        let (f, cfg) = (&f, &Cfg::new(&f));
+        let survey = Survey { f, cfg, block_wide: Uniformity::new(f, cfg, Group::Block, &[]) };
+        let barriers = survey.fits_barriers();
+        Self {
+            barriers,
+            sub_groups: survey.fits_sub_groups(),
+            troubles_pocl: match barriers {
+                true => survey.joins_after_different_syncs(),
+                false => !scheduler::tangled_edges(f, cfg).is_empty(),
+            },
+        }
+    }
+
+    pub fn has(self, target: Target) -> bool {
+        match target {
+            Target::Nvidia | Target::Portable | Target::Cpu => true,
+            Target::SubGroup => self.sub_groups,
+            Target::PortableOnCpu => self.troubles_pocl,
+        }
+    }
+}
+
+struct Survey<'a> {
+    f: &'a Function,
+    cfg: &'a Cfg,
+    block_wide: Uniformity,
+}
+
+impl Survey<'_> {
+    fn syncs(&self) -> impl Iterator<Item = (BlockId, Sync)> {
+        let sync = |&block| sync_at(self.f, block).map(|(sync, _)| (block, sync));
+        self.cfg.order.iter().filter_map(sync)
+    }
+
+    /// PoCL aborts on a barrier in an irreducible loop.
+    fn fits_barriers(&self) -> bool {
+        let irreducible = |&from: &BlockId| {
+            self.f.blocks[from].term.successors().any(|to| self.cfg.is_irreducible(from, to))
+        };
+        self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
+            && !self.cfg.order.iter().any(irreducible)
+    }
+
+    /// Whether two paths with different last sync points meet, other than round a loop.
+    ///
+    /// PoCL copies the rest of the kernel for each edge into such a join, which doubles its build
+    /// time. Threads that would have met again there then all follow the first thread.
+    fn joins_after_different_syncs(&self) -> bool {
+        let mut last = self.f.blocks.with(None);
+        let mut at_end = None;
+        self.cfg.order.iter().any(|&block| {
+            let before = self.cfg.predecessors[block].iter();
+            let mut passed =
+                before.filter(|&&from| !self.cfg.dominates(block, from)).map(|&from| last[from]);
+            let first = passed.next().flatten();
+            let disagree = passed.any(|other| other != first);
+            last[block] = sync_at(self.f, block).map(|_| block).or(first);
+            let ends = self.f.blocks[block].term.edges.is_empty();
+            disagree || (ends && *at_end.get_or_insert(last[block]) != last[block])
+        })
+    }
+
+    /// Whether whole blocks reach each barrier together, and whole warps each other sync point, of
+    /// which there is one.
+    fn fits_sub_groups(&self) -> bool {
+        if self.syncs().all(|(_, sync)| sync.is_barrier()) {
+            return false;
+        }
+        let warp_wide = Uniformity::new(self.f, self.cfg, Group::Warp, &[]);
+        self.syncs().all(|(block, sync)| match sync {
+            Sync::Barrier | Sync::Count => self.block_wide.is_converged(block),
+            Sync::Yield => false,
+            _ => warp_wide.is_converged(block),
+        })
+    }
+}
