@@ -3,9 +3,11 @@
 use std::process::ExitCode;
 
 use gpukernel_abi::store::tool::{self, Task};
+use gpukernel_compiler::Limits;
 
-/// The caller reports any failure here, a panic or a signal included, as a bug in gpukernel.
+/// The caller reports a panic or a signal here as a bug in gpukernel, unless a limit caused it.
 pub fn serve(task: Task) -> ExitCode {
+    Limits { seconds: tool::SECONDS, memory_gib: tool::MEMORY_GIB }.apply(None);
     let served = match task {
         Task::Compile => tool::serve(gpukernel_compiler::compile),
         Task::Signatures => tool::serve(gpukernel_compiler::signatures),

@@ -53,7 +53,7 @@ struct Validator<'a> {
 
 impl Artifact {
     /// The error names the item that is wrong, and how.
-    pub(crate) fn validate(&self) -> Result<(), String> {
+    pub fn validate(&self) -> Result<(), String> {
         let mut validator = Validator { artifact: self, extents: Vec::new() };
         let of = |what: &str, name: &str, why| format!("{what} `{name}` {why}");
         for ty in &self.types.0 {

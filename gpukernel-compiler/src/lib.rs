@@ -5,6 +5,7 @@ mod emit;
 mod frontend;
 mod ir;
 mod layout;
+mod limits;
 mod passes;
 mod translate;
 
@@ -13,6 +14,7 @@ use inkwell::context::Context;
 
 use crate::frontend::Unit;
 pub use crate::frontend::{Toolchain, toolchain};
+pub use crate::limits::Limits;
 
 /// Types and expressions are walked recursively, and templates nest them a thousand deep.
 const STACK_BYTES: usize = 256 << 20;

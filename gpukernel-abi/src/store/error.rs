@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::tool::VERSION;
+use super::tool::{MEMORY_GIB, SECONDS, VERSION};
 use crate::Diagnostic;
 
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +34,11 @@ pub enum Error {
          help: if the machine ran out of memory, build with fewer jobs"
     )]
     Stopped(String),
+    #[error(
+        "the compiler ran out of {0}; one source may take {SECONDS} s and {MEMORY_GIB} GiB\n  \
+         help: select fewer kernels with `only`, or make the largest kernel or variable smaller"
+    )]
+    Exhausted(&'static str),
     #[error("the path of the package, the source or an include folder is not valid Unicode")]
     PathNotUnicode,
     #[error("cannot write a temporary file: {0}\n  help: set TMPDIR to a folder that has room")]

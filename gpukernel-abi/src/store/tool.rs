@@ -21,6 +21,9 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The variable that gives the tool's path.
 pub const VARIABLE: &str = "GPUKERNEL_TOOL";
 const GREETING: &str = "gpukernel-tool ";
+/// The processor time and the memory that the tool allows itself for one request, beside clang's.
+pub const SECONDS: u64 = 300;
+pub const MEMORY_GIB: u64 = 4;
 
 /// What the tool is asked to do with a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +115,9 @@ impl Tool {
         let version = greeting(&mut answer);
         let status = output.status.to_string();
         let complaint = String::from_utf8_lossy(&output.stderr).trim().to_owned();
+        if let Some(resource) = exhausted(output.status, &complaint) {
+            return Err(Error::Exhausted(resource));
+        }
         match version {
             _ if was_stopped(output.status) => Err(Error::Stopped(status)),
             None => {
@@ -149,13 +155,27 @@ fn unusable(path: &Path, cause: impl ToString) -> Error {
 }
 
 /// Whether something outside the process ended it: SIGHUP, SIGINT, SIGKILL or SIGTERM.
-#[cfg(unix)]
 fn was_stopped(status: ExitStatus) -> bool {
-    use std::os::unix::process::ExitStatusExt;
-    matches!(status.signal(), Some(1 | 2 | 9 | 15))
+    matches!(signal(status), Some(1 | 2 | 9 | 15))
+}
+
+/// What the tool ran out of, if that ended it.
+fn exhausted(status: ExitStatus, complaint: &str) -> Option<&'static str> {
+    const SIGXCPU: i32 = 24;
+    // What Rust, LLVM and libstdc++ print before they abort.
+    let no_memory = ["memory allocation of", "out of memory", "std::bad_alloc"];
+    match signal(status)? {
+        SIGXCPU => Some("processor time"),
+        _ => no_memory.iter().any(|words| complaint.contains(words)).then_some("memory"),
+    }
+}
+
+#[cfg(unix)]
+fn signal(status: ExitStatus) -> Option<i32> {
+    std::os::unix::process::ExitStatusExt::signal(&status)
 }
 
 #[cfg(not(unix))]
-fn was_stopped(_: ExitStatus) -> bool {
-    false
+fn signal(_: ExitStatus) -> Option<i32> {
+    None
 }

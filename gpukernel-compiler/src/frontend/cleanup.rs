@@ -20,11 +20,14 @@ use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
 use crate::analysis::components;
 
-/// The most LLVM instructions that a kernel may have once every call is inlined.
+/// The most LLVM instructions that a kernel may have once it is inlined and unrolled.
 pub const INLINE_LIMIT: u64 = 500_000;
 
 /// The undefined function that stands for a body too large to inline.
 pub const TOO_LARGE: &str = "__gk_too_large";
+
+/// With more `#pragma unroll` loops than this in a kernel, a copy is unrolled first and measured.
+const UNMEASURED_LOOPS: u64 = 32;
 
 const TIDY: &str = "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg";
 /// Unrolls only the loops that `#pragma unroll` asks for.
@@ -43,11 +46,12 @@ pub fn clean_up(
     checked: bool,
 ) -> Result<Cleaned, Diagnostic> {
     let machine = target_machine()?;
-    let run = |passes: &str| {
+    let run_on = |module: &Module<'_>, passes: &str| {
         let outcome = module.run_passes(passes, &machine, PassBuilderOptions::create());
         outcome
             .map_err(|error| Diagnostic::error(format!("LLVM could not run its passes: {error}")))
     };
+    let run = |passes: &str| run_on(module, passes);
     let address_taken = address_taken(module);
     let mut roots: FxHashSet<&str> = kernels.iter().copied().collect();
     roots.extend(address_taken.iter().map(String::as_str));
@@ -60,7 +64,12 @@ pub fn clean_up(
         run("function(tailcallelim)")?;
     }
 
-    let graph = call_graph(module);
+    let mut graph = call_graph(module);
+    if graph.most_unrolled_loops > UNMEASURED_LOOPS {
+        let trial = module.clone();
+        run_on(&trial, &format!("function({UNROLL})"))?;
+        graph.too_large.extend(call_graph(&trial).too_large);
+    }
     roots.retain(|root| !graph.too_large.contains(*root));
     for symbol in address_taken.iter().filter(|it| graph.too_large.contains(*it)) {
         replace_with_refusal(module, symbol);
@@ -179,6 +188,8 @@ fn address_taken(module: &Module<'_>) -> Vec<String> {
 struct CallGraph {
     recursive: FxHashSet<String>,
     too_large: FxHashSet<String>,
+    /// The most `#pragma unroll` loops that inlining puts into one function.
+    most_unrolled_loops: u64,
 }
 
 fn call_graph(module: &Module<'_>) -> CallGraph {
@@ -189,15 +200,22 @@ fn call_graph(module: &Module<'_>) -> CallGraph {
     let calls: FxHashMap<_, _> =
         functions.iter().map(|&function| (function, callees(function))).collect();
     let mut graph = CallGraph::default();
-    let mut sizes = FxHashMap::<Val<'_>, u64>::default();
+    let (mut sizes, mut loops) = (FxHashMap::default(), FxHashMap::default());
     for members in components(&functions, |function| calls[&function].clone()) {
         let is_recursive = members.len() > 1 || calls[&members[0]].contains(&members[0]);
-        let own: usize = members.iter().map(|&member| instructions(member).count()).sum();
-        let inlined =
-            members.iter().flat_map(|member| &calls[member]).filter_map(|target| sizes.get(target));
-        let size = inlined.fold(own as u64, |sum, &size| sum.saturating_add(size));
+        let own = || members.iter().flat_map(|&member| instructions(member));
+        let with_callees = |own: usize, known: &FxHashMap<_, u64>| {
+            let targets = members.iter().flat_map(|member| &calls[member]);
+            targets
+                .filter_map(|target| known.get(target))
+                .fold(own as u64, |sum, &more| sum.saturating_add(more))
+        };
+        let size = with_callees(own().count(), &sizes);
+        let unrolled = with_callees(own().filter(|&inst| asks_to_unroll(inst)).count(), &loops);
+        graph.most_unrolled_loops = graph.most_unrolled_loops.max(unrolled);
         for member in members {
             sizes.insert(member, size);
+            loops.insert(member, unrolled);
             if is_recursive {
                 graph.recursive.insert(member.name().into_owned());
             }
@@ -207,4 +225,11 @@ fn call_graph(module: &Module<'_>) -> CallGraph {
         }
     }
     graph
+}
+
+fn asks_to_unroll(inst: Val<'_>) -> bool {
+    let asks = |property: &str| {
+        property.strip_prefix("llvm.loop.unroll.").is_some_and(|wish| wish != "disable")
+    };
+    inst.opcode() == Some(Opcode::LLVMBr) && inst.loop_properties().into_iter().any(|it| asks(&it))
 }

@@ -68,6 +68,8 @@ pub fn respond(
             artifact
         };
         artifact.unit = source.unit_hash(request);
+        // Whoever opened it would take it for a corrupt one.
+        report.check(artifact.validate().map_err(Diagnostic::error))?;
         Ok(artifact)
     });
     let mut seen = rustc_hash::FxHashSet::default();

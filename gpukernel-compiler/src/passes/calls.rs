@@ -52,10 +52,11 @@ pub fn run(f: &mut Function, map: &mut SourceMap) -> Result<()> {
 }
 
 pub fn too_large(loc: Loc) -> Error {
-    let message =
-        format!("the kernel has more than {INLINE_LIMIT} instructions once its calls are inlined");
+    let message = format!(
+        "the kernel has more than {INLINE_LIMIT} instructions once its calls are inlined and its loops unrolled"
+    );
     Error::refused(message, loc)
-        .with_help("call large functions from fewer places, such as from a loop")
+        .with_help("call large functions from fewer places, such as from a loop, or unroll less")
 }
 
 fn bodies(f: &Function, entries: &[BlockId]) -> Vec<BlockId> {

@@ -148,6 +148,16 @@ fn a_huge_source_is_refused() {
 }
 
 #[test]
+fn structs_that_nest_without_end_are_refused() {
+    for (levels, members) in [(600, "only"), (40, "left, right")] {
+        let level = |n: u32| format!("struct S{} {{ S{n} {members}; }};\n", n + 1);
+        let structs: String = (0..levels).map(level).collect();
+        let text = format!("struct S0 {{ char x; }};\n{structs}__global__ void k(S{levels}*) {{}}");
+        assert_fails(&read("k.cu", text, Selection::All), &["type `S", "is nested too deeply"]);
+    }
+}
+
+#[test]
 #[cfg(target_os = "linux")]
 fn clang_is_stopped_at_the_limit_on_memory() {
     let text = "__device__ char table[1 << 29] = {[(1 << 29) - 1] = 1}; __global__ void k() {}";

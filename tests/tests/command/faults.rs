@@ -99,6 +99,7 @@ fn a_faulty_tool_is_explained() {
         ("echo lost a library >&2; exit 127", ["lost a library", install]),
         (&format!("{greeting}; kill -SEGV $$"), ["SIGSEGV", "a bug in gpukernel"]),
         (&format!("{greeting}; echo oops >&2; exit 101"), ["oops", "a bug in gpukernel"]),
+        (&format!("{greeting}; kill -XCPU $$"), ["out of processor time", "300 s"]),
         (&format!("{greeting}; kill -KILL $$"), ["SIGKILL", "out of memory"]),
     ] {
         let tool = user.script("../impostor", script);

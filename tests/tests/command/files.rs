@@ -66,3 +66,12 @@ fn bad_files_get_clear_errors() {
     }
     assert_eq!(user.read("two.cu"), TWO_KERNELS);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn translation_is_stopped_at_the_limit_on_memory() {
+    let user = Scratch::empty();
+    let variable = "__device__ struct { char gap[5ull << 30]; int last; } far = {{}, 1};";
+    user.write("far.cu", format!("{variable} __global__ void k(int *out) {{ *out = far.last; }}"));
+    user.tool("compile far.cu -o out").fails().mentions(&["out of memory", "4 GiB"]);
+}

@@ -21,3 +21,14 @@ __global__ void huge_behind_pointer(long* out) {
     long (*table[2])(long) = {[](long x) { return x; }, [](long x) -> long { return doubling<40>(x); }};
     *out = table[*out & 1](*out);
 }
+
+__device__ int digest(int sum, const int* words) {
+#pragma unroll
+    for (int i = 0; i < 1000; ++i) sum = sum * 3 + words[i];
+    return sum;
+}
+
+template <int N> __device__ int digests(int x, const int* words) { return digests<N - 1>(digests<N - 1>(x, words), words); }
+template <> __device__ int digests<0>(int x, const int* words) { return digest(x, words); }
+
+__global__ void huge_when_unrolled(int* out) { *out = digests<12>(0, out); }

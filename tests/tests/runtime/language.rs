@@ -49,7 +49,7 @@ fn a_call_through_a_null_or_mistyped_pointer_faults() {
 fn only_the_kernels_too_large_to_inline_are_refused() {
     let refused = Artifact::from_bytes(&CALLS).unwrap().refused;
     let names: Vec<_> = refused.iter().map(|it| &it.signature.name).collect();
-    assert_eq!(names, ["huge", "huge_behind_pointer"]);
+    assert_eq!(names, ["huge", "huge_behind_pointer", "huge_when_unrolled"]);
     for reason in refused.iter().map(|it| &it.reason) {
         assert!(reason.message.contains("calls are inlined"), "{reason}");
     }

@@ -3,14 +3,13 @@
 //! It runs in the request's root and is given relative paths, and our headers appear there as a
 //! virtual folder, so that nothing it writes depends on where the package or the scratch files lie.
 
-mod limits;
 mod messages;
 mod toolchain;
 
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 
 use gpukernel_abi::{Diagnostic, Severity};
 use include_dir::{Dir, include_dir};
@@ -21,8 +20,11 @@ use serde_json::json;
 pub use self::toolchain::{Toolchain, toolchain};
 use super::HEADER_PREFIX;
 use super::source::absolute;
+use crate::Limits;
 
 pub static HEADERS: Dir<'_> = include_dir!("$OUT_DIR/include");
+
+const LIMITS: Limits = Limits { seconds: 120, memory_gib: 2 };
 
 const FLAGS: &[&str] = &[
     "--no-default-config",
@@ -110,7 +112,7 @@ impl Job<'_> {
             command.env_remove(variable);
         }
         let child = command.spawn()?;
-        limits::apply(&child);
+        LIMITS.apply(Some(&child));
         let ended = child.wait_with_output()?;
 
         let stderr = String::from_utf8_lossy(&ended.stderr).into_owned();
@@ -119,7 +121,7 @@ impl Job<'_> {
         let explained = diagnostics.iter().any(|it| it.severity == Severity::Error);
         if !succeeded && (!explained || ended.status.code() != Some(1)) {
             diagnostics.retain(|it| it.location.is_some());
-            diagnostics.push(limits::stopped(self.name, ended.status, &stderr));
+            diagnostics.push(stopped(self.name, ended.status, &stderr));
         }
         Ok(Output {
             bitcode: succeeded.then(|| fs::read(&output)).transpose()?,
@@ -151,6 +153,17 @@ impl Job<'_> {
         let paths = list.lines().filter(theirs).map(unescaped);
         paths.map(|path| absolute(self.root, path.as_ref())).collect()
     }
+}
+
+/// The error for a clang that failed without reporting one.
+fn stopped(name: &str, status: ExitStatus, stderr: &str) -> Diagnostic {
+    let Limits { seconds, memory_gib } = LIMITS;
+    let said = stderr.lines().find(|line| line.contains("ERROR")).unwrap_or_default();
+    let message = format!("clang stopped on `{name}` ({status}) {said}");
+    Diagnostic::error(message.trim_end()).with_help(format!(
+        "clang may take {seconds} s of processor time and {memory_gib} GiB of memory for one \
+         source; look for a macro or a template that expands without end"
+    ))
 }
 
 /// A path that clang cannot take for an option or a response file.
