@@ -11,7 +11,7 @@ use super::enqueue::Instance;
 use super::lowering::{self, Choice};
 use super::{Packer, WARP};
 use crate::device::{Context, Driver, Info};
-use crate::{Device, Dim3, Error, Lowering, Result};
+use crate::{Device, DeviceKind, Dim3, Error, Lowering, Result};
 
 /// How many block shapes of a kernel get a build of their own.
 const MOST_SHAPES: usize = 8;
@@ -278,6 +278,7 @@ fn options(program: &Program, info: &Info) -> String {
         (program.target == Target::SubGroup, sub_groups),
         // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
         (ours && info.driver == Driver::Pocl, "-cl-std=CL1.2"),
+        (ours && miscompiles_barriers(program, info), "-cl-opt-disable"),
         // Its optimiser makes integer types that it cannot then run.
         (ours && info.driver == Driver::Oclgrind, "-cl-opt-disable"),
         // Nor can it run the intrinsic that inlining makes of a `restrict` parameter.
@@ -285,4 +286,12 @@ fn options(program: &Program, info: &Info) -> String {
     ];
     let chosen = options.iter().filter(|(wanted, _)| *wanted);
     chosen.map(|(_, option)| *option).collect::<Vec<_>>().join(" ")
+}
+
+/// The optimisers of PoCL 7.1 and Intel's CPU runtime get some `portable` kernels wrong. It is no
+/// CPU's default, so only the one CPU driver that is known to be right may optimise them.
+fn miscompiles_barriers(program: &Program, info: &Info) -> bool {
+    let trusted = info.driver == Driver::Pocl && info.driver_version.starts_with("3.");
+    let is_portable = Lowering::of(program.target) == Lowering::Portable;
+    info.kind == DeviceKind::Cpu && is_portable && program.needs.barriers && !trusted
 }
