@@ -58,9 +58,7 @@ struct Module<'m> {
 
 impl<'m> Module<'m> {
     fn new(unit: &'m Unit<'_>, options: &'m Options) -> Result<Self, Diagnostic> {
-        let symbols: Vec<_> =
-            unit.kernels.iter().map(|decl| decl.signature.symbol.as_str()).collect();
-        let cleaned = clean_up(&unit.module, &symbols, options.checked)?;
+        let cleaned = clean_up(unit, options.checked)?;
         let by_name = |value: Val<'m>| (value.name().into_owned(), value);
         let functions: FxHashMap<_, _> = Val::functions(&unit.module).map(by_name).collect();
         let variables: FxHashMap<_, _> = Val::globals(&unit.module).map(by_name).collect();

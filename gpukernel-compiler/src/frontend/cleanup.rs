@@ -18,6 +18,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
+use super::{Unit, tolerance};
 use crate::analysis::components;
 
 /// The most LLVM instructions that a kernel may have once it is inlined and unrolled.
@@ -40,11 +41,8 @@ pub struct Cleaned {
     pub address_taken: Vec<String>,
 }
 
-pub fn clean_up(
-    module: &Module<'_>,
-    kernels: &[&str],
-    checked: bool,
-) -> Result<Cleaned, Diagnostic> {
+pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
+    let module = &unit.module;
     let machine = target_machine()?;
     let run_on = |module: &Module<'_>, passes: &str| {
         let outcome = module.run_passes(passes, &machine, PassBuilderOptions::create());
@@ -53,13 +51,19 @@ pub fn clean_up(
     };
     let run = |passes: &str| run_on(module, passes);
     let address_taken = address_taken(module);
-    let mut roots: FxHashSet<&str> = kernels.iter().copied().collect();
+    let mut roots: FxHashSet<&str> =
+        unit.kernels.iter().map(|decl| &*decl.signature.symbol).collect();
     roots.extend(address_taken.iter().map(String::as_str));
     keep_only(module, &roots);
+    run("globaldce,strip-nonlinetable-debuginfo")?;
+    if unit.is_cuda {
+        tolerance::apply(module);
+    }
     if checked {
         preserve_faults(module);
     }
-    run(&format!("globaldce,strip-nonlinetable-debuginfo,function({TIDY})"))?;
+    run(&format!("function({TIDY})"))?;
+    tolerance::reveal_constants(module);
     if !call_graph(module).recursive.is_empty() {
         run("function(tailcallelim)")?;
     }
@@ -81,12 +85,21 @@ pub fn clean_up(
         set_attribute(module, function, if recursive { "noinline" } else { "alwaysinline" });
     }
     // A merged access would be reported with the wrong size and line.
-    let merge = if checked { "" } else { "load-store-vectorizer," };
+    let merge = if checked { "" } else { ",load-store-vectorizer" };
+    run(&format!("globaldce,cgscc(inline<only-mandatory>,function({TIDY})),globaldce"))?;
     // Each round of unrolling can make the trip counts of the loops inside constant.
-    run(&format!(
-        "globaldce,cgscc(inline<only-mandatory>,function({TIDY})),globaldce,\
-         function({UNROLL},{TIDY},{UNROLL},{TIDY},early-cse<memssa>,{merge}adce)"
-    ))?;
+    for _ in 0..2 {
+        let fold = if tolerance::reveal_constants(module) { "instsimplify," } else { "" };
+        run(&format!("function({fold}{UNROLL},{TIDY})"))?;
+    }
+    if tolerance::reveal_constants(module) {
+        run(&format!("function({TIDY})"))?;
+    }
+    run(&format!("function(early-cse<memssa>{merge})"))?;
+    if unit.is_cuda {
+        tolerance::finish(module);
+    }
+    run("function(adce)")?;
     Ok(Cleaned { too_large: graph.too_large, address_taken })
 }
 

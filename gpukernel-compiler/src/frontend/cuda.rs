@@ -27,6 +27,7 @@ const FLAGS: &[&str] = &[
     "-g --cuda-noopt-device-debug -Xclang -debug-info-kind=standalone",
     "-ffp-contract=fast -fsigned-char -fno-strict-aliasing",
     // What nvcc accepts.
+    super::tolerance::FLAGS,
     "-Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw -Wno-invalid-constexpr",
     "-Wno-enum-constexpr-conversion -Wno-dynamic-exception-spec -Wno-non-pod-varargs",
@@ -215,7 +216,7 @@ fn describe<'ctx>(
         debug_info::add_plain_structs(&mut table, &metadata, &source.name);
     }
     let types = table.types;
-    let unit = Unit { module, types, kernels, variables };
+    let unit = Unit { module, types, kernels, variables, is_cuda: true };
     Ok(Loaded { unit, refused })
 }
 

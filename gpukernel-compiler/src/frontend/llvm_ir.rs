@@ -33,7 +33,7 @@ pub fn load<'ctx>(
     let selected = report.check(selection::select(&all, &request.selection, source))?;
     let (kernels, refused) = kernels::declare(&mut table, &module, selected, false);
     link_libdevice(context, &module, request, report)?;
-    let unit = Unit { module, types: table.types, kernels, variables: Vec::new() };
+    let unit = Unit { module, types: table.types, kernels, variables: Vec::new(), is_cuda: false };
     Ok(Loaded { unit, refused })
 }
 

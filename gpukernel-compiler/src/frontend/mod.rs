@@ -15,6 +15,7 @@ mod opencl;
 mod preserve;
 mod selection;
 mod source;
+mod tolerance;
 mod unit;
 
 pub use clang::{Toolchain, toolchain};

@@ -14,6 +14,8 @@ pub struct Unit<'ctx> {
     pub kernels: Vec<KernelDecl>,
     /// The `__device__` and `__constant__` variables at namespace scope.
     pub variables: Vec<VariableDecl>,
+    /// Whether it should mean what nvcc makes of it, and not what LLVM's rules alone say.
+    pub is_cuda: bool,
 }
 
 /// How the names of our own headers start in line tables and diagnostics.

@@ -6,6 +6,7 @@ mod calls;
 mod checked;
 mod contract;
 mod lower;
+mod overflow;
 pub mod pipeline;
 mod recursion;
 mod simplify;

@@ -3,7 +3,7 @@
 use gpukernel_abi::{Layout, Options, Target};
 
 use super::{
-    arguments, atomics, calls, checked, contract, lower, simplify, spaces, vectors, waits,
+    arguments, atomics, calls, checked, contract, lower, overflow, simplify, spaces, vectors, waits,
 };
 use crate::ir::{Function, Legal, Op, Result, SourceMap, Stage, Ty, verify};
 
@@ -22,6 +22,8 @@ pub fn prepare(
     // Drivers differ in what they fuse, so nvcc's choices are made here.
     contract::run(f);
     simplify::run(f);
+    // Drivers differ in what they make of signed overflow, too.
+    overflow::run(f);
     if options.checked {
         // Guards come last, so that they change nothing of what is fused.
         checked::run(f, layout, map);

@@ -148,6 +148,18 @@ fn a_huge_source_is_refused() {
 }
 
 #[test]
+fn a_constant_shift_by_the_width_is_refused_unless_it_is_never_reached() {
+    let source = |mask: &str| {
+        format!(
+            "template <int N> __global__ void k(int* out) {{\n const int mask = {mask}; *out = mask; }}\n\
+                 template __global__ void k<32>(int*);"
+        )
+    };
+    assert_fails(&read("k.cu", source("(1u << N) - 1"), Selection::All), &["shift count"]);
+    accepted(read("k.cu", source("N < 32 ? (1u << N) - 1 : ~0u"), Selection::All));
+}
+
+#[test]
 fn structs_that_nest_without_end_are_refused() {
     for (levels, members) in [(600, "only"), (40, "left, right")] {
         let level = |n: u32| format!("struct S{} {{ S{n} {members}; }};\n", n + 1);

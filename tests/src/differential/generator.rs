@@ -36,6 +36,8 @@ const FEATURES: [(&str, u32); 25] = [
     ("gotos", 30),
     ("diverges", 80),
 ];
+/// With 1024 threads these would overflow shared memory, or under `portable` a CPU device's stack.
+const BULKY: [&str; 4] = ["vectors", "bytes", "calls", "large"];
 const BLOCKS: [[u32; 3]; 17] = [
     [1, 1, 1],
     [7, 1, 1],
@@ -103,7 +105,7 @@ impl Generator {
         let blocks = if kernels == 1 { &BLOCKS[..] } else { &BLOCKS[..SMALL_BLOCKS] };
         let block = blocks[rng.usize(..blocks.len())];
         let drawn = FEATURES.iter().filter(|(_, odds)| rng.u32(..100) < *odds);
-        let fits = |name: &&str| block[0] < 1024 || !matches!(*name, "vectors" | "bytes");
+        let fits = |name: &&str| block[0] < 1024 || !BULKY.contains(name);
         Self {
             features: drawn.map(|(name, _)| *name).filter(fits).collect(),
             block,

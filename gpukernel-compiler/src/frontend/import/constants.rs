@@ -1,6 +1,7 @@
 //! Constants as operands.
 
 use super::globals::{function_number, scalar_limbs};
+use super::memory::array_alignment;
 use super::{Importer, Parts, demangle, one};
 use crate::frontend::llvm::{Val, ValueKind};
 use crate::ir::{Cast, Error, ObjectKind, Result, Ty, Value};
@@ -56,7 +57,7 @@ impl<'m> Importer<'_, 'm> {
         let object = *self.objects.entry(global).or_insert_with(|| {
             let align = global.alignment().max(data.align(global.value_type()));
             let object = match kind {
-                ObjectKind::Shared => f.new_object(kind, size, align),
+                ObjectKind::Shared => f.new_object(kind, size, array_alignment(size, align)),
                 _ => f.singleton(kind),
             };
             if !global.is_anonymous_constant() {

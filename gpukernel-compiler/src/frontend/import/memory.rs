@@ -166,7 +166,8 @@ impl<'m> Importer<'_, 'm> {
                 format!("a local variable takes {size} bytes, but CUDA's limit is {LOCAL_LIMIT}");
             return Err(Error::refused(message, self.b.loc));
         }
-        let object = self.b.f.new_object(ObjectKind::Private, size, inst.alignment());
+        let align = array_alignment(size, inst.alignment());
+        let object = self.b.f.new_object(ObjectKind::Private, size, align);
         // Inlining appends `.i` and numbers to the variable's name.
         self.b.f.objects[object].name = inst.name().split('.').next().unwrap_or_default().into();
         Ok(one(self.b.address(object)))
@@ -255,4 +256,9 @@ impl<'m> Importer<'_, 'm> {
 fn access(inst: Val<'_>) -> Mem {
     let atomic = inst.ordering() != Ordering::LLVMAtomicOrderingNotAtomic;
     Mem { align: inst.alignment(), volatile: atomic || inst.is_volatile() }
+}
+
+/// CUDA code reads a plain `float` array as `float4`s, which works wherever nvcc happens to align it.
+pub fn array_alignment(size: u64, declared: u32) -> u32 {
+    declared.max(1 << size.trailing_zeros().min(4))
 }

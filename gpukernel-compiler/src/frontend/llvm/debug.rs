@@ -47,10 +47,7 @@ impl<'m> Val<'m> {
 
     /// The names of the properties that a branch gives its loop, such as `llvm.loop.unroll.enable`.
     pub fn loop_properties(self) -> Vec<Cow<'m, str>> {
-        assert!(self.is(LLVMIsAInstruction));
-        let key = "llvm.loop";
-        let context = ffi!(LLVMGetTypeContext, LLVMTypeOf(self.0));
-        let kind = ffi!(LLVMGetMDKindIDInContext, context, key.as_ptr().cast(), key.len() as u32);
+        let kind = self.metadata_kind("llvm.loop");
         let node = Self::new(ffi!(LLVMGetMetadata, self.0, kind));
         let properties = node.into_iter().flat_map(Self::node_operands);
         let names = properties.filter_map(|property| property.node_operands().next());
@@ -58,6 +55,13 @@ impl<'m> Val<'m> {
             .filter(|name| name.is(LLVMIsAMDString))
             .map(|name| String::from_utf8_lossy(bytes(|len| ffi!(LLVMGetMDString, name.0, len))))
             .collect()
+    }
+
+    /// The number under which this instruction would hold the metadata `key`.
+    pub(super) fn metadata_kind(self, key: &str) -> u32 {
+        assert!(self.is(LLVMIsAInstruction));
+        let context = ffi!(LLVMGetTypeContext, LLVMTypeOf(self.0));
+        ffi!(LLVMGetMDKindIDInContext, context, key.as_ptr().cast(), key.len() as u32)
     }
 
     fn node_operands(self) -> impl Iterator<Item = Self> {

@@ -1,10 +1,11 @@
-//! Read-only handles over LLVM's C API, for what inkwell lacks or is too slow at.
+//! Handles over LLVM's C API, for what inkwell lacks or is too slow at.
 //!
 //! The invariant of every handle: its pointer is not null, and belongs to a module that outlives
-//! `'m` and is not changed meanwhile. LLVM does not check what kind of value or type a getter is
-//! given, so each getter here asserts the kind first.
+//! `'m` and frees no value meanwhile. LLVM does not check what kind of value or type a function is
+//! given, so each method here asserts the kind first.
 
 mod debug;
+mod edit;
 mod types;
 mod value;
 

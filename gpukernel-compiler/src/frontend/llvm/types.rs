@@ -26,6 +26,18 @@ impl Type<'_> {
         (self.kind() == TypeKind::LLVMIntegerTypeKind).then(|| ffi!(LLVMGetIntTypeWidth, self.0))
     }
 
+    pub fn is_float(self) -> bool {
+        use TypeKind::*;
+        matches!(
+            self.kind(),
+            LLVMHalfTypeKind
+                | LLVMBFloatTypeKind
+                | LLVMFloatTypeKind
+                | LLVMDoubleTypeKind
+                | LLVMFP128TypeKind
+        )
+    }
+
     pub fn address_space(self) -> Option<u32> {
         let is_pointer = self.kind() == TypeKind::LLVMPointerTypeKind;
         is_pointer.then(|| ffi!(LLVMGetPointerAddressSpace, self.0))

@@ -27,7 +27,7 @@ macro_rules! getters {
     )*};
 }
 
-fn attribute_kind(name: &str) -> u32 {
+pub(super) fn attribute_kind(name: &str) -> u32 {
     inkwell::attributes::Attribute::get_named_enum_kind_id(name)
 }
 
@@ -66,6 +66,10 @@ impl<'m> Val<'m> {
 
     pub fn functions(module: &'m Module<'_>) -> impl Iterator<Item = Self> {
         module.get_functions().filter_map(|function| Self::new(function.as_value_ref()))
+    }
+
+    pub fn function(module: &'m Module<'_>, name: &str) -> Option<Self> {
+        Self::new(module.get_function(name)?.as_value_ref())
     }
 
     pub fn globals(module: &'m Module<'_>) -> impl Iterator<Item = Self> {

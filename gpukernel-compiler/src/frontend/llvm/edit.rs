@@ -1,0 +1,81 @@
+//! Changes to a module. None frees a value, so every handle stays live.
+
+use std::ptr::null_mut;
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
+
+use super::value::attribute_kind;
+use super::{IntPredicate, Opcode, Val, ffi};
+
+impl Val<'_> {
+    pub fn set_operand(self, index: u32, value: Self) {
+        assert!(self.is(LLVMIsAInstruction) && self.operand(index).ty() == value.ty());
+        ffi!(LLVMSetOperand, self.0, index, value.0);
+    }
+
+    pub fn replace_uses(self, with: Self) {
+        assert!(self.is(LLVMIsAInstruction) && self != with && self.ty() == with.ty());
+        ffi!(LLVMReplaceAllUsesWith, self.0, with.0);
+    }
+
+    /// Removes attributes from the result and the pointer parameters of a function or a call.
+    pub fn remove_pointer_attributes(self, names: &[&str]) {
+        let is_call = self.is(LLVMIsACallInst);
+        let params: Vec<_> = match is_call {
+            true => self.operands().take(self.operand_count() as usize - 1).collect(),
+            false => self.params().collect(),
+        };
+        let pointers = (1..).zip(params).filter(|(_, param)| param.ty().address_space().is_some());
+        for index in pointers.map(|(index, _)| index).chain([0]) {
+            for kind in names.iter().map(|name| attribute_kind(name)) {
+                match is_call {
+                    true => ffi!(LLVMRemoveCallSiteEnumAttribute, self.0, index, kind),
+                    false => ffi!(LLVMRemoveEnumAttributeAtIndex, self.0, index, kind),
+                }
+            }
+        }
+    }
+
+    /// Returns whether the instruction had it.
+    pub fn remove_metadata(self, key: &str) -> bool {
+        let kind = self.metadata_kind(key);
+        let had = !ffi!(LLVMGetMetadata, self.0, kind).is_null();
+        ffi!(LLVMSetMetadata, self.0, kind, null_mut());
+        had
+    }
+
+    /// Inserts `integer != 0` before this instruction.
+    pub fn insert_is_nonzero(self, integer: Self) -> Self {
+        assert!(integer.ty().int_bits().is_some());
+        let zero = ffi!(LLVMConstNull, LLVMTypeOf(integer.0));
+        let differs = IntPredicate::LLVMIntNE;
+        self.insert(|at| ffi!(LLVMBuildICmp, at, differs, integer.0, zero, c"".as_ptr()))
+    }
+
+    /// Inserts, before this instruction, a conversion of a float to its integer type.
+    pub fn insert_float_to_int(self, float: Self, signed: bool) -> Self {
+        assert!(self.ty().int_bits().is_some() && float.ty().is_float());
+        let opcode = if signed { Opcode::LLVMFPToSI } else { Opcode::LLVMFPToUI };
+        let to = ffi!(LLVMTypeOf, self.0);
+        self.insert(|at| ffi!(LLVMBuildCast, at, opcode, float.0, to, c"".as_ptr()))
+    }
+
+    /// Inserts, before this instruction, a call of a function from `argument`'s type to the same.
+    pub fn insert_call(self, function: Self, argument: Self) -> Self {
+        assert!(function.params().map(Self::ty).eq([argument.ty()]));
+        let (ty, mut args) = (ffi!(LLVMGlobalGetValueType, function.0), [argument.0]);
+        self.insert(|at| {
+            ffi!(LLVMBuildCall2, at, ty, function.0, args.as_mut_ptr(), 1, c"".as_ptr())
+        })
+    }
+
+    fn insert(self, build: impl FnOnce(LLVMBuilderRef) -> LLVMValueRef) -> Self {
+        assert!(self.is(LLVMIsAInstruction) && self.opcode() != Some(Opcode::LLVMPHI));
+        let builder = ffi!(LLVMCreateBuilderInContext, LLVMGetTypeContext(LLVMTypeOf(self.0)));
+        ffi!(LLVMPositionBuilderBefore, builder, self.0);
+        let built = build(builder);
+        ffi!(LLVMDisposeBuilder, builder);
+        Self::new(built).expect("LLVM builds a value")
+    }
+}
