@@ -3,12 +3,14 @@
 //! Each runs in a process of its own, so that a driver's crash fails one test. The artifacts stay
 //! in `target/tmp/conformance`, for `run-cases` on other devices.
 
+mod common;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
-use gpukernel_abi::{Options, Request, Selection, Source};
+use gpukernel_abi::Options;
 use gpukernel_tests::conformance;
 use libtest_mimic::{Arguments, Failed, Trial};
 
@@ -37,14 +39,7 @@ fn artifacts() -> PathBuf {
 }
 
 fn compile(name: &str) -> Result<(), Failed> {
-    let response = gpukernel_compiler::compile(&Request {
-        root: folder(),
-        source: Source::File(format!("cases/{name}.cu").into()),
-        selection: Selection::All,
-        options: Options::default(),
-    });
-    let messages: Vec<_> = response.diagnostics.iter().map(ToString::to_string).collect();
-    let artifact = response.artifact.ok_or(messages.join("\n"))?;
+    let artifact = common::compile(folder(), format!("cases/{name}.cu"), Options::default())?;
     Ok(fs::write(artifacts().join(format!("{name}.gpk")), artifact.to_bytes())?)
 }
 

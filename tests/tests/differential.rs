@@ -2,11 +2,13 @@
 //!
 //! The kernels run in a process of their own, so that a driver's crash or a hang fails one test.
 
+mod common;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use gpukernel_abi::{Artifact, Compressed, Options, Request, Selection, Source};
+use gpukernel_abi::{Artifact, Compressed, Options};
 use gpukernel_tests::differential::{Batch, Report, folder, generate, run_on_host};
 use tempfile::TempDir;
 
@@ -21,17 +23,14 @@ struct Subject {
 
 impl Subject {
     fn new(source: &Path) -> Self {
+        Self::compiled(source, false)
+    }
+
+    fn compiled(source: &Path, checked: bool) -> Self {
         let (scratch, report) = (TempDir::new().unwrap(), run_on_host(source, &[]).unwrap());
         fs::write(scratch.path().join("report"), &report).unwrap();
-        let response = gpukernel_compiler::compile(&Request {
-            root: folder(),
-            source: Source::File(source.into()),
-            selection: Selection::All,
-            options: Options { include: vec![folder()], ..Options::default() },
-        });
-        let Some(artifact) = response.artifact else {
-            panic!("{:#?}", response.diagnostics);
-        };
+        let options = Options { include: vec![folder()], checked, ..Options::default() };
+        let artifact = common::compile(folder(), source, options).unwrap();
         assert_eq!(artifact.refused, []);
         let launches = Report::parse(&report).unwrap().launches.len();
         assert_ne!(launches, 0);
@@ -67,7 +66,12 @@ fn write_batch(seed: u64, entries: u32, kernels_per_entry: u32) -> PathBuf {
 
 #[test]
 fn random_kernels_agree_with_the_host() {
-    Subject::new(&write_batch(1, 4, 1)).agrees();
+    Subject::new(&write_batch(1, 24, 1)).agrees();
+}
+
+#[test]
+fn random_kernels_in_checked_mode_agree_with_the_host() {
+    Subject::compiled(&write_batch(4, 4, 1), true).agrees();
 }
 
 #[test]
@@ -87,7 +91,7 @@ fn the_reduced_cases_agree_with_the_host() {
 #[test]
 fn the_generator_writes_no_undefined_behaviour() {
     let flags = ["-fsanitize=undefined", "-fno-sanitize-recover"].map(String::from);
-    let report = run_on_host(&write_batch(3, 60, 2), &flags).unwrap();
+    let report = run_on_host(&write_batch(3, 120, 1), &flags).unwrap();
     assert_eq!(Report::parse(&report).unwrap().launches.len(), 120);
 }
 

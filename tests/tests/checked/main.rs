@@ -1,9 +1,12 @@
 //! Checked mode: each kind of fault is an error that says where, and right code is left alone.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::path::Path;
 use std::sync::LazyLock;
 
-use gpukernel_abi::{Options, Request, Selection, Source};
+use gpukernel_abi::Options;
 use gpukernel_rt::{Arg, Buffer, Device, Error, LaunchConfig, Lowering, Module, Null, Result};
 use gpukernel_tests::conformance;
 
@@ -34,15 +37,8 @@ const FAULTS: &[(&str, i32, &str)] = &[
 static KERNELS: LazyLock<Vec<u8>> = LazyLock::new(|| compile("tests/checked", "kernels.cu"));
 
 fn compile(folder: &str, file: &str) -> Vec<u8> {
-    let response = gpukernel_compiler::compile(&Request {
-        root: Path::new(env!("CARGO_MANIFEST_DIR")).join(folder),
-        source: Source::File(file.into()),
-        selection: Selection::All,
-        options: Options { checked: true, ..Options::default() },
-    });
-    let artifact = response.artifact;
-    let artifact = artifact.unwrap_or_else(|| panic!("{:?}", response.diagnostics));
-    artifact.to_bytes()
+    let options = Options { checked: true, ..Options::default() };
+    common::compile(folder, file, options).unwrap().to_bytes()
 }
 
 /// Gives the kernel the middle four of six zeros. Returns how it ended, and all six.

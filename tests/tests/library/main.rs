@@ -1,5 +1,7 @@
 //! Our CUDA headers: results against nvcc's, coverage, refusals and host code.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod coverage;
 mod sources;
 
@@ -7,7 +9,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gpukernel_abi::{Artifact, Options, Request, Response, Selection, Source};
+use gpukernel_abi::Artifact;
 use gpukernel_rt::Device;
 use gpukernel_tests::library::{Case, Result, Suite};
 use libtest_mimic::{Arguments, Trial};
@@ -40,8 +42,7 @@ fn trial(name: &str, test: impl FnOnce() -> Result<()> + Send + 'static) -> Tria
 
 fn run(suite: &Suite, case: &Case, verbose: bool) -> Result<()> {
     let file = format!("cases/{}.cu", case.name);
-    let response = gpukernel_compiler::compile(&request(&suite.root, &file, &case.options));
-    let bytes = complete(response)?.to_bytes();
+    let bytes = complete(common::compile(&suite.root, file, case.options.clone())?)?.to_bytes();
     if let Some(folder) = env::var_os("GPUKERNEL_ARTIFACTS") {
         std::fs::write(Path::new(&folder).join(format!("{}.gpk", case.name)), &bytes)?;
     }
@@ -55,23 +56,8 @@ fn run(suite: &Suite, case: &Case, verbose: bool) -> Result<()> {
     }
 }
 
-fn request(root: &Path, file: &str, options: &Options) -> Request {
-    Request {
-        root: root.to_owned(),
-        source: Source::File(file.into()),
-        selection: Selection::All,
-        options: options.clone(),
-    }
-}
-
-fn artifact(response: Response) -> Result<Artifact> {
-    let messages: Vec<_> = response.diagnostics.iter().map(|it| it.to_string()).collect();
-    Ok(response.artifact.ok_or_else(|| messages.join("\n"))?)
-}
-
 /// The artifact, if no kernel was refused.
-fn complete(response: Response) -> Result<Artifact> {
-    let artifact = artifact(response)?;
+fn complete(artifact: Artifact) -> Result<Artifact> {
     let reasons: Vec<_> = artifact.refused.iter().map(|it| it.reason.to_string()).collect();
     match reasons.as_slice() {
         [] => Ok(artifact),

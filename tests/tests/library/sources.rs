@@ -1,18 +1,17 @@
 //! What the compiler makes of the files in `library/sources`, none of which is launched.
 
-use gpukernel_abi::{Options, Response};
+use gpukernel_abi::{Artifact, Options};
 use gpukernel_tests::library::Result;
 
-use crate::{ROOT, artifact, complete, request};
+use crate::{ROOT, common, complete};
 
-fn compile(name: &str, std: &str) -> Response {
+fn compile(name: &str, std: &str) -> Result<Artifact> {
     let options = Options { std: Some(std.to_owned()), ..Options::default() };
-    let file = format!("sources/{name}.cu");
-    gpukernel_compiler::compile(&request(ROOT.as_ref(), &file, &options))
+    Ok(common::compile(ROOT, format!("sources/{name}.cu"), options)?)
 }
 
 pub fn refusals() -> Result<()> {
-    let artifact = artifact(compile("refused", "c++17"))?;
+    let artifact = compile("refused", "c++17")?;
     assert_eq!(artifact.kernels.len(), 1);
     let source = std::fs::read_to_string(format!("{ROOT}/sources/refused.cu"))?;
     let lines = source.lines().zip(1..);
@@ -35,14 +34,14 @@ pub fn refusals() -> Result<()> {
 }
 
 pub fn dynamic_parallelism() -> Result<()> {
-    let error = complete(compile("nested_launch", "c++17")).err();
+    let error = compile("nested_launch", "c++17").err();
     let error = error.ok_or("the launch was accepted")?.to_string();
     assert!(error.contains("nested_launch.cu:3: dynamic parallelism"), "{error}");
     Ok(())
 }
 
 pub fn clocks() -> Result<()> {
-    let kernels = complete(compile("clocks", "c++17"))?.kernels;
+    let kernels = complete(compile("clocks", "c++17")?)?.kernels;
     assert_eq!(kernels.len(), 2);
     assert!(kernels.iter().all(|kernel| kernel.nvidia_only.is_some()));
     Ok(())
@@ -50,12 +49,12 @@ pub fn clocks() -> Result<()> {
 
 pub fn host_code() -> Result<()> {
     for std in ["c++11", "c++17", "c++20"] {
-        assert_eq!(complete(compile("host_code", std))?.kernels.len(), 1);
+        assert_eq!(complete(compile("host_code", std)?)?.kernels.len(), 1);
     }
     Ok(())
 }
 
 pub fn own_names() -> Result<()> {
-    assert_eq!(complete(compile("own_names", "c++17"))?.kernels.len(), 1);
+    assert_eq!(complete(compile("own_names", "c++17")?)?.kernels.len(), 1);
     Ok(())
 }

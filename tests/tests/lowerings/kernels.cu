@@ -85,3 +85,14 @@ __global__ void two_loops(unsigned long n, float* out) {
 __global__ void reads_the_sm(unsigned* out) { asm("mov.u32 %0, %%smid;" : "=r"(*out)); }
 
 __global__ void rounds_up(float* out) { asm("add.rp.f32 %0, %0, 1.0;" : "+f"(*out)); }
+
+__global__ void plain_arrays(int* out) {
+    __shared__ char bytes[128];
+    int own[10];
+    for (int i = 0; i < 10; ++i) own[i] = out[i];
+    bytes[threadIdx.x] = own[out[0]];
+    __syncthreads();
+    out[threadIdx.x] = bytes[out[1]];
+}
+
+__global__ void hash_and_index(int* out) { out[out[0] * 4099] = out[1] * 8191 % 10; }

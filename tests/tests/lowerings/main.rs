@@ -1,23 +1,19 @@
 //! What the lowerings promise beyond right results: which form a kernel gets, that a deadlock is an
 //! error, and that large kernels fit. `conformance/` has the cases with nvcc's results.
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::process::Command;
 use std::sync::LazyLock;
 
-use gpukernel_abi::{Artifact, Options, Request, Selection, Source, Target};
+use gpukernel_abi::{Artifact, Options, Target};
 use gpukernel_rt::{Arg, Buffer, Device, Error, LaunchConfig, Lowering, Module, Result};
 
 const BOTH: [Lowering; 2] = [Lowering::Cpu, Lowering::Portable];
 
-static ARTIFACT: LazyLock<Artifact> = LazyLock::new(|| {
-    let response = gpukernel_compiler::compile(&Request {
-        root: concat!(env!("CARGO_MANIFEST_DIR"), "/tests/lowerings").into(),
-        source: Source::File("kernels.cu".into()),
-        selection: Selection::All,
-        options: Options::default(),
-    });
-    response.artifact.unwrap_or_else(|| panic!("{:?}", response.diagnostics))
-});
+static ARTIFACT: LazyLock<Artifact> =
+    LazyLock::new(|| common::compile("tests/lowerings", "kernels.cu", Options::default()).unwrap());
 
 /// Launches a kernel whose last parameter is its output, of `len` elements.
 fn run<T>(
@@ -141,6 +137,24 @@ fn only_kernels_whose_warps_stay_whole_use_sub_groups() {
 fn the_driver_may_unroll_a_loop_unless_the_source_forbids_it() {
     let text = program("two_loops", Target::Nvidia).unwrap();
     assert_eq!(text.matches("#pragma unroll 1").count(), 1, "{text}");
+}
+
+#[test]
+fn plain_arrays_are_aligned_for_vectors() {
+    let text = program("plain_arrays", Target::Nvidia).unwrap();
+    for array in ["[128] __attribute__((aligned(16)))", "[40] __attribute__((aligned(8)))"] {
+        assert!(text.contains(array), "{text}");
+    }
+}
+
+#[test]
+fn only_index_arithmetic_is_assumed_not_to_overflow() {
+    let text = program("hash_and_index", Target::Cpu).unwrap();
+    let is_signed = |factor: &str| {
+        let product = text.lines().find(|line| line.contains(factor)).unwrap();
+        product.contains("(int)")
+    };
+    assert!(is_signed(" * 4099") && !is_signed(" * 8191"), "{text}");
 }
 
 #[test]

@@ -1,27 +1,20 @@
 //! What the runtime and generated code do together: faults, `printf`, stored pointers and variables.
 
+#[path = "../common/mod.rs"]
+mod common;
 mod language;
 
 use std::process::Command;
 use std::sync::LazyLock;
 
-use gpukernel_abi::{Options, Request, Selection, Source};
+use gpukernel_abi::Options;
 use gpukernel_rt::{
     Arg, Buffer, Device, DeviceCopy, DevicePtr, Dim3, Error, LaunchConfig, Lowering, Module,
     Stream, SvmBuffer,
 };
 
 fn compile(file: &str) -> Vec<u8> {
-    let response = gpukernel_compiler::compile(&Request {
-        root: concat!(env!("CARGO_MANIFEST_DIR"), "/tests/runtime").into(),
-        source: Source::File(file.into()),
-        selection: Selection::All,
-        options: Options::default(),
-    });
-    match response.artifact {
-        Some(artifact) => artifact.to_bytes(),
-        None => panic!("{:?}", response.diagnostics),
-    }
+    common::compile("tests/runtime", file, Options::default()).unwrap().to_bytes()
 }
 
 fn with_state(test: impl Fn(&Module, &Stream)) {
