@@ -65,7 +65,9 @@ impl<'m> Module<'m> {
         let data = DataLayout::of(&unit.module);
         let mut globals = Globals::new(data);
         for decl in &unit.variables {
-            if let Some(&global) = variables.get(&decl.symbol) {
+            // A texture reference is only a handle, whatever its type says.
+            let is_whole = |it: &&Val<'_>| data.size(it.value_type()) >= unit.types[decl.ty].size;
+            if let Some(&global) = variables.get(&decl.symbol).filter(is_whole) {
                 globals.declare(global, decl.name.clone(), decl.ty);
             }
         }

@@ -92,3 +92,9 @@ KERNEL(cg::this_cluster().sync())  // refused: cluster
 KERNEL(*o = *cg::this_cluster().map_shared_rank(o, 1))  // refused: cluster
 KERNEL(*o = cg::this_cluster().query_shared_rank(o))  // refused: cluster
 KERNEL(__pipeline_arrive_on(o))  // refused: __pipeline_arrive_on
+
+struct Base { __device__ virtual void act() {} };
+struct Derived : Base {};
+
+__global__ void downcast(Base* base, bool* o) { *o = dynamic_cast<Derived*>(base); }  // refused: `dynamic_cast` is not
+__global__ void jump(int* o) { void* to[] = {&&a, &&b, &&c}; goto *to[*o]; a: ++o[1]; b: ++o[2]; c:; }  // refused: computed `goto`

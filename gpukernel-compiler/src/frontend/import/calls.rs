@@ -75,6 +75,8 @@ impl<'m> Importer<'_, 'm> {
                 self.fault(SiteKind::Assert(text(0)))
             }
             "__cxa_pure_virtual" | "__cxa_deleted_virtual" => self.fault(SiteKind::BadCall),
+            "__dynamic_cast" => Err(Error::unsupported("`dynamic_cast`", self.b.loc)
+                .with_help("ask a virtual function for the type, then use `static_cast`")),
             TOO_LARGE => Err(too_large(self.b.loc)),
             "__gk_unsupported" => {
                 let error = Error::unsupported(text(0), self.b.loc);

@@ -18,6 +18,7 @@ impl<'m> Importer<'_, 'm> {
         let limbs = match value.kind() {
             LLVMGlobalVariableValueKind => return self.global(value).map(one),
             LLVMGlobalAliasValueKind => return self.operand(value, 0),
+            LLVMBlockAddressValueKind => return self.unsupported("a computed `goto`"),
             LLVMFunctionValueKind => {
                 let number = self.b.i64(function_number(value));
                 return Ok(one(self.b.cast(Cast::IntToPtr, number, Ty::PTR)));

@@ -182,6 +182,9 @@ impl<'m> Globals<'m> {
 }
 
 fn unsupported(value: Val<'_>) -> String {
+    if value.kind() == ValueKind::LLVMBlockAddressValueKind {
+        return "a computed `goto` is not supported".to_owned();
+    }
     format!("the initial value `{}` is not supported", value.print())
 }
 
