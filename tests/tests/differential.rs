@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use gpukernel_abi::{Artifact, Compressed, Options};
-use gpukernel_tests::differential::{Batch, Report, folder, generate, run_on_host};
+use gpukernel_tests::differential::{
+    Batch, Report, folder, generate, run_on_host, run_on_host_with,
+};
 use tempfile::TempDir;
 
 const LOWERINGS: [&str; 2] = ["cpu", "portable"];
@@ -27,7 +29,7 @@ impl Subject {
     }
 
     fn compiled(source: &Path, checked: bool) -> Self {
-        let (scratch, report) = (TempDir::new().unwrap(), run_on_host(source, &[]).unwrap());
+        let (scratch, report) = (TempDir::new().unwrap(), run_on_host(source).unwrap());
         fs::write(scratch.path().join("report"), &report).unwrap();
         let options = Options { include: vec![folder()], checked, ..Options::default() };
         let artifact = common::compile(folder(), source, options).unwrap();
@@ -90,8 +92,11 @@ fn the_reduced_cases_agree_with_the_host() {
 
 #[test]
 fn the_generator_writes_no_undefined_behaviour() {
-    let flags = ["-fsanitize=undefined", "-fno-sanitize-recover"].map(String::from);
-    let report = run_on_host(&write_batch(3, 120, 1), &flags).unwrap();
+    // The sanitiser of g++ 12 reads a wrong shift amount in some subscripts.
+    let mut clang = Command::new(gpukernel_compiler::toolchain().unwrap().clang);
+    clang.args(["--driver-mode=g++", "-fsanitize=undefined", "-fsanitize-trap=undefined"]);
+    clang.arg("-fno-sanitize=vptr");
+    let report = run_on_host_with(clang, &write_batch(3, 120, 1)).unwrap();
     assert_eq!(Report::parse(&report).unwrap().launches.len(), 120);
 }
 

@@ -9,7 +9,7 @@ use gpukernel_tests::differential::{Batch, Report, generate, run_on_host};
 use gpukernel_tests::library::Result;
 
 const USAGE: &str = "usage: differential generate SEED ENTRIES KERNELS_PER_ENTRY >SOURCE
-       differential oracle SOURCE [G++ FLAG...] >REPORT
+       differential oracle SOURCE >REPORT
        differential check ARTIFACT REPORT [ENTRY...]";
 
 fn main() -> Result<ExitCode> {
@@ -23,8 +23,8 @@ fn main() -> Result<ExitCode> {
             };
             print!("{}", generate(&batch));
         }
-        Some(("oracle", [source, flags @ ..])) => {
-            print!("{}", run_on_host(Path::new(source), flags)?);
+        Some(("oracle", [source])) => {
+            print!("{}", run_on_host(Path::new(source))?);
         }
         Some(("check", [artifact, report, entries @ ..])) => {
             return check(artifact, report, entries);

@@ -37,7 +37,7 @@ const FEATURES: [(&str, u32); 25] = [
     ("diverges", 80),
 ];
 /// With 1024 threads these would overflow shared memory, or under `portable` a CPU device's stack.
-const BULKY: [&str; 4] = ["vectors", "bytes", "calls", "large"];
+const BULKY: [&str; 5] = ["vectors", "bytes", "calls", "objects", "large"];
 const BLOCKS: [[u32; 3]; 17] = [
     [1, 1, 1],
     [7, 1, 1],

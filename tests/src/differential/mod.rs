@@ -8,4 +8,4 @@ mod report;
 mod scope;
 
 pub use self::generator::{Batch, generate};
-pub use self::report::{Launch, Report, folder, run_on_host};
+pub use self::report::{Launch, Report, folder, run_on_host, run_on_host_with};

@@ -15,12 +15,16 @@ pub fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("differential")
 }
 
-/// Builds `source` for the host with `g++` and these further flags, runs it, and returns its report.
-pub fn run_on_host(source: &Path, flags: &[String]) -> Result<String> {
+/// Builds `source` for the host with `g++`, runs it, and returns its report.
+pub fn run_on_host(source: &Path) -> Result<String> {
+    run_on_host_with(Command::new("g++"), source)
+}
+
+/// The same with another C++ compiler, or with flags.
+pub fn run_on_host_with(mut build: Command, source: &Path) -> Result<String> {
     let scratch = tempfile::tempdir()?;
     let program = scratch.path().join("oracle");
-    let mut build = Command::new("g++");
-    build.args(["-O0", "-w", "-pthread"]).args(flags);
+    build.args(["-O0", "-w", "-pthread"]);
     build.arg(format!("-DSOURCE=\"{}\"", source.canonicalize()?.display()));
     build.arg("-I").arg(folder()).arg(folder().join("host.cpp"));
     stdout(build.arg("-o").arg(&program))?;
