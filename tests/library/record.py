@@ -19,6 +19,7 @@ import numpy
 
 SAMPLE_BYTES = 96
 BLOCK = 64
+INCLUDE = re.compile(r'^#include "(.*)"$', re.MULTILINE)
 ROW = re.compile(r"^\s*(?:EXACT\(|ULP\([^,]*,|NEAR\([^,]*,[^,]*,)\s*(.*)\);\s*(?://.*)?$", re.MULTILINE)
 
 
@@ -31,7 +32,8 @@ def build(case: Path, cubin: Path) -> None:
 def results(case: Path, cubin: Path, samples: cupy.ndarray) -> bytes:
     count = samples.size // SAMPLE_BYTES
     module = cupy.RawModule(path=str(cubin))
-    parts = re.split(r"^TABLE\((\w+)\)", case.read_text(), flags=re.MULTILINE)
+    text = INCLUDE.sub(lambda line: (case.parent / line[1]).read_text(), case.read_text())
+    parts = re.split(r"^TABLE\((\w+)\)", text, flags=re.MULTILINE)
     recorded = b""
     for table, body in zip(parts[1::2], parts[2::2]):
         expressions = ROW.findall(body)

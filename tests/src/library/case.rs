@@ -30,11 +30,19 @@ impl Case {
             options: Options::default(),
             tables: Vec::new(),
         };
+        case.add_file(path)?;
+        Ok(case)
+    }
+
+    fn add_file(&mut self, path: &Path) -> Result<()> {
         for line in std::fs::read_to_string(path)?.lines() {
-            let added = case.add(line.trim());
+            if let Some(header) = line.strip_prefix("#include \"") {
+                self.add_file(&path.with_file_name(header.trim_end_matches('"')))?;
+            }
+            let added = self.add(line.trim());
             added.ok_or_else(|| format!("{}: cannot read `{line}`", path.display()))?;
         }
-        Ok(case)
+        Ok(())
     }
 
     fn add(&mut self, line: &str) -> Option<()> {

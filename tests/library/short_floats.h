@@ -1,0 +1,181 @@
+// The tables that are the same for __half and __nv_bfloat16. The case defines their VALUES.
+
+TABLE(comparisons) {
+    VALUES
+    EXACT(__hisnan(a));
+    EXACT(__hisinf(a));
+    EXACT(__hisnan2(p));
+    EXACT(__heq(a, b));
+    EXACT(__heq2(p, q));
+    EXACT(__hbeq2(p, q));
+    EXACT(__heq2_mask(p, q));
+    EXACT(__hne(a, b));
+    EXACT(__hne2(p, q));
+    EXACT(__hbne2(p, q));
+    EXACT(__hne2_mask(p, q));
+    EXACT(__hlt(a, b));
+    EXACT(__hlt2(p, q));
+    EXACT(__hblt2(p, q));
+    EXACT(__hlt2_mask(p, q));
+    EXACT(__hle(a, b));
+    EXACT(__hle2(p, q));
+    EXACT(__hble2(p, q));
+    EXACT(__hle2_mask(p, q));
+    EXACT(__hgt(a, b));
+    EXACT(__hgt2(p, q));
+    EXACT(__hbgt2(p, q));
+    EXACT(__hgt2_mask(p, q));
+    EXACT(__hge(a, b));
+    EXACT(__hge2(p, q));
+    EXACT(__hbge2(p, q));
+    EXACT(__hge2_mask(p, q));
+    EXACT(__hequ(a, b));
+    EXACT(__hequ2(p, q));
+    EXACT(__hbequ2(p, q));
+    EXACT(__hequ2_mask(p, q));
+    EXACT(__hneu(a, b));
+    EXACT(__hneu2(p, q));
+    EXACT(__hbneu2(p, q));
+    EXACT(__hneu2_mask(p, q));
+    EXACT(__hltu(a, b));
+    EXACT(__hltu2(p, q));
+    EXACT(__hbltu2(p, q));
+    EXACT(__hltu2_mask(p, q));
+    EXACT(__hleu(a, b));
+    EXACT(__hleu2(p, q));
+    EXACT(__hbleu2(p, q));
+    EXACT(__hleu2_mask(p, q));
+    EXACT(__hgtu(a, b));
+    EXACT(__hgtu2(p, q));
+    EXACT(__hbgtu2(p, q));
+    EXACT(__hgtu2_mask(p, q));
+    EXACT(__hgeu(a, b));
+    EXACT(__hgeu2(p, q));
+    EXACT(__hbgeu2(p, q));
+    EXACT(__hgeu2_mask(p, q));
+    EXACT(a == b);
+    EXACT(a != b);
+    EXACT(a < b);
+    EXACT(a <= b);
+    EXACT(a > b);
+    EXACT(a >= b);
+    EXACT(p == q);
+    EXACT(p != q);
+    EXACT(p < q);
+    EXACT(p <= q);
+    EXACT(p > q);
+    EXACT(p >= q);
+}
+
+TABLE(arithmetic) {
+    VALUES
+    EXACT(__hadd(a, b));
+    EXACT(__hadd_rn(a, b));
+    EXACT(__hadd_sat(a, b));
+    EXACT(__hsub(a, b));
+    EXACT(__hsub_rn(a, b));
+    EXACT(__hsub_sat(a, b));
+    EXACT(__hmul(a, b));
+    EXACT(__hmul_rn(a, b));
+    EXACT(__hmul_sat(a, b));
+    EXACT(__hfma(a, b, c));
+    EXACT(__hfma_sat(a, b, c));
+    EXACT(__hfma_relu(a, b, c));
+    EXACT(__hmax(a, b));
+    EXACT(__hmax_nan(a, b));
+    EXACT(__hmin(a, b));
+    EXACT(__hmin_nan(a, b));
+    EXACT(__hneg(a));
+    EXACT(__habs(a));
+    EXACT(__hdiv(a, b));
+    EXACT(a + c);
+    EXACT(a - c);
+    EXACT(a * c);
+    EXACT(a / c);
+    EXACT(-a);
+    EXACT(+a);
+    EXACT(a /= b);
+    EXACT(a += c);
+    EXACT(b -= c);
+    EXACT(++c);
+    EXACT(c--);
+    EXACT(--c);
+    EXACT(c++);
+    EXACT(c *= b);
+}
+
+TABLE(pair_arithmetic) {
+    VALUES
+    EXACT(__hadd2(p, q));
+    EXACT(__hadd2_rn(p, q));
+    EXACT(__hadd2_sat(p, q));
+    EXACT(__hsub2(p, q));
+    EXACT(__hsub2_rn(p, q));
+    EXACT(__hsub2_sat(p, q));
+    EXACT(__hmul2(p, q));
+    EXACT(__hmul2_rn(p, q));
+    EXACT(__hmul2_sat(p, q));
+    EXACT(__hfma2(p, q, r));
+    EXACT(__hfma2_sat(p, q, r));
+    EXACT(__hfma2_relu(p, q, r));
+    EXACT(__hmax2(p, q));
+    EXACT(__hmax2_nan(p, q));
+    EXACT(__hmin2(p, q));
+    EXACT(__hmin2_nan(p, q));
+    EXACT(__hneg2(p));
+    EXACT(__habs2(p));
+    EXACT(__h2div(p, q));
+    EXACT(__hcmadd(p, q, r));
+    EXACT(p + r);
+    EXACT(p - r);
+    EXACT(p * r);
+    EXACT(p / r);
+    EXACT(-p);
+    EXACT(+p);
+    EXACT(p /= q);
+    EXACT(p += r);
+    EXACT(q -= r);
+    EXACT(++r);
+    EXACT(r--);
+    EXACT(--r);
+    EXACT(r++);
+    EXACT(r *= q);
+}
+
+TABLE(maths) {
+    VALUES
+    EXACT(hceil(a));
+    EXACT(h2ceil(p));
+    EXACT(hfloor(a));
+    EXACT(h2floor(p));
+    EXACT(hrint(a));
+    EXACT(h2rint(p));
+    EXACT(htrunc(a));
+    EXACT(h2trunc(p));
+    ULP(1, hsqrt(a));
+    ULP(1, h2sqrt(p));
+    ULP(1, hrsqrt(a));
+    ULP(1, h2rsqrt(p));
+    ULP(1, hrcp(a));
+    ULP(1, h2rcp(p));
+    ULP(1, hexp(a));
+    ULP(1, h2exp(p));
+    ULP(1, hexp2(a));
+    ULP(1, h2exp2(p));
+    ULP(1, hexp10(a));
+    ULP(1, h2exp10(p));
+    ULP(1, hlog(a));
+    ULP(1, h2log(p));
+    ULP(1, hlog2(a));
+    ULP(1, h2log2(p));
+    ULP(1, hlog10(a));
+    ULP(1, h2log10(p));
+    ULP(1, hsin(a));
+    ULP(1, h2sin(p));
+    ULP(1, hcos(a));
+    ULP(1, h2cos(p));
+    ULP(1, htanh(a));
+    ULP(1, h2tanh(p));
+    ULP(1, htanh_approx(a));
+    ULP(1, h2tanh_approx(p));
+}
