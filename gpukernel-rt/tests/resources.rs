@@ -75,7 +75,8 @@ fn resident_kib() -> i64 {
 }
 
 /// A round is 1000 launches and 10 allocations of 1 MiB, on a new stream.
-fn leaks_nothing(rounds: usize) {
+#[test]
+fn a_million_launches_and_ten_thousand_allocations_leak_nothing() {
     let _turn = TURN.lock();
     let (other, add) = (stream(), load(&add_artifact()));
     let round = || {
@@ -92,19 +93,8 @@ fn leaks_nothing(rounds: usize) {
     (0..3).for_each(|_| round());
     let resident = resident_kib();
     let live = HEAP.get().1;
-    (0..rounds).for_each(|_| round());
+    (0..1000).for_each(|_| round());
     assert_eq!(HEAP.get().1, live);
     let growth = resident_kib() - resident;
     assert!(growth < 16 << 10, "the process grew by {growth} KiB");
-}
-
-#[test]
-fn launches_and_allocations_leak_nothing() {
-    leaks_nothing(30);
-}
-
-#[test]
-#[ignore = "a long run"]
-fn a_million_launches_and_ten_thousand_allocations_leak_nothing() {
-    leaks_nothing(1000);
 }

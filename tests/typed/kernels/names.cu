@@ -15,6 +15,21 @@ __global__ void self_(int* out) { *out = 2; }
 __global__ void module(int* out) { *out = 3; }
 __global__ void größe(int* out) { *out = 4; }
 
+// Words of OpenCL C, and text that would end a comment or a literal there or in Rust.
+__device__ int constant = 7;
+__global__ void kernel(int local, int global, int* sampler_t) { *sampler_t = local * global + constant; }
+extern "C" __global__ void barrier(int* get_global_id) {
+    __shared__ int gk_thread_x;
+    gk_thread_x = 5;
+    __syncthreads();
+    *get_global_id = gk_thread_x;
+}
+__global__ void quote(char* out) {
+    const char* text = "*/\"#\\\n?\?/{}\xe9";
+    assert(out[threadIdx.x] != '"' || !"*/ \\");
+    out[threadIdx.x] = text[threadIdx.x];
+}
+
 union Word {
     float real;
     unsigned bits;

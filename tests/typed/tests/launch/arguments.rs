@@ -176,3 +176,15 @@ fn local_memory_of_opencl_c() -> Result<()> {
     assert_eq!(out.to_vec(&stream)?, [3.0, 2.0, 1.0]);
     Ok(())
 }
+
+#[test]
+fn llvm_ir_as_the_source() -> Result<()> {
+    #[kernel(source = "kernels/triple.ll")]
+    fn triple(value: i32, out: &mut [i32]);
+
+    let stream = stream();
+    let mut out = Buffer::zeroed(&stream, 1)?;
+    run!(triple, stream, 1, 14, &mut out);
+    assert_eq!(out.to_vec(&stream)?, [42]);
+    Ok(())
+}

@@ -116,6 +116,20 @@ fn names_that_rust_lacks() -> Result<()> {
 }
 
 #[test]
+fn names_and_literals_stay_text_in_opencl_c() -> Result<()> {
+    let stream = stream();
+    let mut out = Buffer::zeroed(&stream, 2)?;
+    run!(names::kernel, stream, 1, 3, 4, &mut out);
+    run!(names::barrier, stream, 1, out.slice_mut(1..));
+    assert_eq!(out.to_vec(&stream)?, [19, 5]);
+
+    let mut text = Buffer::<u8>::zeroed(&stream, 12)?;
+    run!(names::quote, stream, 12, &mut text);
+    assert_eq!(text.to_vec(&stream)?, b"*/\"#\\\n??/{}\xe9");
+    Ok(())
+}
+
+#[test]
 fn unions_and_packed_structs() -> Result<()> {
     let stream = stream();
     let mut result = names::Result_2::default();
