@@ -1,4 +1,8 @@
 //! Translates a CUDA, LLVM IR or OpenCL C source to an artifact.
+//!
+//! This crate is internal to gpukernel. Its Rust interface may change in any release.
+
+#![deny(unsafe_code)]
 
 mod analysis;
 mod emit;

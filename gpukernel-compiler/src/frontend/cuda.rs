@@ -8,7 +8,7 @@ use inkwell::values::BasicValueEnum;
 use super::clang::{self, Job};
 use super::debug_info::{self, Metadata, TypeTable, names::Aliases};
 use super::source::{self, SourceFile};
-use super::{Failed, HEADER_PREFIX, Loaded, Report, Unit, kernels, selection};
+use super::{Failed, HEADER_PREFIX, Loaded, Report, Unit, asm_escapes, kernels, selection};
 
 /// The variable that takes the address of a named kernel, so that C++ itself resolves the name.
 pub const PROBE: &str = "__gk_selected";
@@ -130,7 +130,12 @@ pub fn compile<'ctx>(
         flags: FLAGS,
         args: &report.check(arguments(request, source))?,
     };
-    let output = report.check(job.run())?;
+    let mut output = report.check(job.run())?;
+    if output.diagnostics.iter().any(asm_escapes::is_needed) {
+        let headers = asm_escapes::repaired_files(&request.root, &output.diagnostics);
+        let job = Job { text: &asm_escapes::repair(&text), ..job };
+        output = report.check(job.run_replacing(&headers))?;
+    }
     report.inputs.extend(output.headers);
     report.diagnostics.extend(output.diagnostics);
     for note in report.diagnostics.iter_mut().flat_map(|it| &mut it.notes) {

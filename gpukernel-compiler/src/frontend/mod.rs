@@ -1,5 +1,6 @@
 //! From a source file to an LLVM module with its kernels' signatures.
 
+mod asm_escapes;
 mod clang;
 mod cleanup;
 mod cuda;
@@ -7,6 +8,7 @@ mod debug_info;
 pub(crate) mod import;
 mod kernels;
 mod lexer;
+#[expect(unsafe_code, reason = "it calls LLVM's C API")]
 pub(crate) mod llvm;
 mod llvm_ir;
 mod llvm_types;

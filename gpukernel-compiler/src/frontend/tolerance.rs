@@ -1,21 +1,20 @@
 //! Keeps LLVM from exploiting what C++ leaves undefined but working CUDA code relies on.
 //!
-//! | The source | LLVM would | Here |
-//! |---|---|---|
-//! | Passes an unset variable, a null reference or a null `this`, and never uses it | Assume that the branch that skipped setting it is never taken | Parameters promise nothing |
-//! | Reaches the end of a function that should return a value | Assume that it never gets there | It returns zero |
-//! | Divides, and only then tests the divisor for zero | Drop the test | The divisor is hidden until it is a constant other than zero |
-//! | Shifts by what turns out to be the width or more | Fold it, and all that uses it, to anything | The amount is hidden likewise |
-//! | Converts a float that is out of range, such as `int best = INFINITY` | Fold it to anything | Constants saturate |
-//! | Reads a `bool` from a byte that is neither 0 nor 1 | Look at its lowest bit | Any set bit counts |
-//! | Shares a `__restrict__` array among threads | Move its accesses past a barrier | A function that synchronises loses its `restrict`s |
+//! - An unset variable or a null reference passed to a function would prove that the branch that
+//!   left it so is never taken. So parameters promise nothing.
+//! - The end of a function that should return a value would never be reached. It returns zero.
+//! - A division would prove its divisor is not zero, and a shift by the width would fold to
+//!   anything. Those operands are hidden until they become safe constants.
+//! - A constant float that is out of range would convert to anything. It saturates.
+//! - Only a `bool`'s lowest bit would count. Any set bit does.
+//! - Accesses through `__restrict__` would move past barriers. A function that synchronises loses it.
 //!
 //! The rest is in [`FLAGS`], and in the `overflow` pass.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 use inkwell::types::BasicTypeEnum;
-use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode};
+use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode, InstructionValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::llvm::{Opcode, Val, ValueKind};
@@ -94,25 +93,24 @@ fn add_missing_returns(function: FunctionValue<'_>) {
     if result.is_none() && !fills_struct {
         return;
     }
-    let never_returns = |call: CallSiteValue<'_>| {
-        call.get_enum_attribute(AttributeLoc::Function, kind("noreturn")).is_some()
+    let never_returns = |before: InstructionValue<'_>| {
+        let call = CallSiteValue::try_from(before).ok();
+        call.and_then(|it| it.get_enum_attribute(AttributeLoc::Function, kind("noreturn")))
+            .is_some()
+    };
+    let falls_off = |end: &InstructionValue<'_>| {
+        end.get_opcode() == InstructionOpcode::Unreachable
+            && end.get_debug_location().is_some()
+            && !end.get_previous_instruction().is_some_and(never_returns)
     };
     let ends = function.get_basic_block_iter().filter_map(|block| block.get_terminator());
-    let ends = ends.filter(|end| end.get_opcode() == InstructionOpcode::Unreachable);
-    for end in ends.filter(|end| end.get_debug_location().is_some()) {
-        if !end
-            .get_previous_instruction()
-            .and_then(|it| it.try_into().ok())
-            .is_some_and(never_returns)
-        {
-            let builder = function.get_type().get_context().create_builder();
-            builder.position_before(&end);
-            let zero = result.map(BasicTypeEnum::const_zero);
-            builder
-                .build_return(zero.as_ref().map(|zero| zero as _))
-                .expect("the builder has a position");
-            end.erase_from_basic_block();
-        }
+    for end in ends.filter(falls_off) {
+        let builder = function.get_type().get_context().create_builder();
+        builder.position_before(&end);
+        let zero = result.map(BasicTypeEnum::const_zero);
+        let built = builder.build_return(zero.as_ref().map(|zero| zero as _));
+        built.expect("the builder has a position");
+        end.erase_from_basic_block();
     }
 }
 

@@ -68,8 +68,13 @@ pub struct Output {
 
 impl Job<'_> {
     pub fn run(&self) -> Result<Output, Diagnostic> {
+        self.run_replacing(&[])
+    }
+
+    /// clang reads the given bytes in place of each of these headers.
+    pub fn run_replacing(&self, headers: &[(PathBuf, Vec<u8>)]) -> Result<Output, Diagnostic> {
         let clang = toolchain()?.clang;
-        self.run_with(&clang).map_err(|error| {
+        self.run_with(&clang, headers).map_err(|error| {
             let (clang, root) = (clang.display(), self.root.display());
             let scratch = std::env::temp_dir();
             Diagnostic::error(format!(
@@ -79,14 +84,20 @@ impl Job<'_> {
         })
     }
 
-    fn run_with(&self, clang: &Path) -> io::Result<Output> {
+    fn run_with(&self, clang: &Path, headers: &[(PathBuf, Vec<u8>)]) -> io::Result<Output> {
         let scratch = tempfile::Builder::new().prefix("gpukernel").tempdir()?;
         let [include, input, overlay, header_list, output] =
             ["include", "input", "overlay", "headers", "output"].map(|at| scratch.path().join(at));
         fs::create_dir(&include)?;
         HEADERS.extract(&include)?;
         fs::write(&input, self.text)?;
-        fs::write(&overlay, self.overlay(&include, &input)?)?;
+        let mut files = Vec::from_iter(self.path.map(|path| (path, input.clone())));
+        for (path, bytes) in headers.iter().filter(|(path, _)| Some(&**path) != self.path) {
+            let copy = scratch.path().join(files.len().to_string());
+            fs::write(&copy, bytes)?;
+            files.push((path, copy));
+        }
+        fs::write(&overlay, self.overlay(&include, &files)?)?;
         File::create(&header_list)?;
 
         let mut command = Command::new(clang);
@@ -131,13 +142,12 @@ impl Job<'_> {
         })
     }
 
-    fn overlay(&self, include: &Path, input: &Path) -> io::Result<Vec<u8>> {
+    /// `files` pairs each path that clang sees with where its bytes are.
+    fn overlay(&self, include: &Path, files: &[(&Path, PathBuf)]) -> io::Result<Vec<u8>> {
         let folder = self.root.join(HEADER_PREFIX.trim_end_matches('/'));
-        let entries = [
-            Some(("directory-remap", folder.as_path(), include)),
-            self.path.map(|path| ("file", path, input)),
-        ];
-        let roots = entries.into_iter().flatten().map(|(kind, name, contents)| {
+        let files = files.iter().map(|(name, contents)| ("file", *name, contents.as_path()));
+        let entries = [("directory-remap", folder.as_path(), include)].into_iter().chain(files);
+        let roots = entries.map(|(kind, name, contents)| {
             let [name, contents] = [name, contents].map(Path::to_string_lossy);
             json!({ "type": kind, "name": name, "external-contents": contents })
         });
