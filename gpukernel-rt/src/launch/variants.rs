@@ -272,13 +272,16 @@ fn parameter_bytes(kernel: &Kernel, program: &Program) -> usize {
 fn options(program: &Program, info: &Info) -> String {
     let ours = !program.needs.verbatim;
     let sub_groups = info.sub_group_options.unwrap_or_default();
+    let portable_barriers =
+        Lowering::of(program.target) == Lowering::Portable && program.needs.barriers;
     let options = [
         (ours, "-w"),
         (ours && info.exact_divide, "-cl-fp32-correctly-rounded-divide-sqrt"),
         (program.target == Target::SubGroup, sub_groups),
         // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
         (ours && info.driver == Driver::Pocl, "-cl-std=CL1.2"),
-        (ours && miscompiles_barriers(program, info), "-cl-opt-disable"),
+        // PoCL and Intel's runtime optimise some of these wrongly, and it is no CPU's default.
+        (ours && info.kind == DeviceKind::Cpu && portable_barriers, "-cl-opt-disable"),
         // Its optimiser makes integer types that it cannot then run.
         (ours && info.driver == Driver::Oclgrind, "-cl-opt-disable"),
         // Nor can it run the intrinsic that inlining makes of a `restrict` parameter.
@@ -286,12 +289,4 @@ fn options(program: &Program, info: &Info) -> String {
     ];
     let chosen = options.iter().filter(|(wanted, _)| *wanted);
     chosen.map(|(_, option)| *option).collect::<Vec<_>>().join(" ")
-}
-
-/// The optimisers of PoCL 7.1 and Intel's CPU runtime get some `portable` kernels wrong. It is no
-/// CPU's default, so only the one CPU driver that is known to be right may optimise them.
-fn miscompiles_barriers(program: &Program, info: &Info) -> bool {
-    let trusted = info.driver == Driver::Pocl && info.driver_version.starts_with("3.");
-    let is_portable = Lowering::of(program.target) == Lowering::Portable;
-    info.kind == DeviceKind::Cpu && is_portable && program.needs.barriers && !trusted
 }
