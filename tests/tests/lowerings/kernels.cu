@@ -96,3 +96,14 @@ __global__ void plain_arrays(int* out) {
 }
 
 __global__ void hash_and_index(int* out) { out[out[0] * 4099] = out[1] * 8191 % 10; }
+
+__global__ void irreducible_after_a_vote(unsigned* out) {
+    unsigned* mine = out + 4 * threadIdx.x;
+    unsigned votes = __ballot_sync(0xffffffff, mine[0] & 1);
+    if (mine[1] & 1) goto middle;
+top:
+    mine[2] += votes;
+middle:
+    mine[3] = mine[3] * 3 + votes;
+    if (votes >>= 1) goto top;
+}

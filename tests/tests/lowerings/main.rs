@@ -131,6 +131,7 @@ fn only_kernels_whose_warps_stay_whole_use_sub_groups() {
     let has_program = |name| program(name, Target::SubGroup).is_some();
     assert!(has_program("uniform_loop") && has_program("row_a_warp"));
     assert!(!has_program("half_a_warp") && !has_program("flag_never_set"));
+    assert!(!has_program("irreducible_after_a_vote"));
 }
 
 #[test]

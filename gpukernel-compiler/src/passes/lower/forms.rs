@@ -56,13 +56,16 @@ impl Survey<'_> {
         self.cfg.order.iter().filter_map(sync)
     }
 
-    /// PoCL aborts on a barrier in an irreducible loop.
+    /// PoCL aborts on an irreducible loop beside barriers. Beside sub-group operations, Intel's
+    /// runtime gets one wrong.
+    fn is_reducible(&self) -> bool {
+        self.cfg.order.iter().all(|&from| {
+            self.f.blocks[from].term.successors().all(|to| !self.cfg.is_irreducible(from, to))
+        })
+    }
+
     fn fits_barriers(&self) -> bool {
-        let irreducible = |&from: &BlockId| {
-            self.f.blocks[from].term.successors().any(|to| self.cfg.is_irreducible(from, to))
-        };
-        self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
-            && !self.cfg.order.iter().any(irreducible)
+        self.is_reducible() && self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
     }
 
     /// Whether two paths with different last sync points meet, other than round a loop.
@@ -87,7 +90,7 @@ impl Survey<'_> {
     /// Whether whole blocks reach each barrier together, and whole warps each other sync point, of
     /// which there is one.
     fn fits_sub_groups(&self) -> bool {
-        if self.syncs().all(|(_, sync)| sync.is_barrier()) {
+        if !self.is_reducible() || self.syncs().all(|(_, sync)| sync.is_barrier()) {
             return false;
         }
         let warp_wide = Uniformity::new(self.f, self.cfg, Group::Warp, &[]);
