@@ -3,7 +3,7 @@
 use gpukernel_abi::Target;
 
 use super::{isolate_syncs, scheduler, sync_at};
-use crate::analysis::{Cfg, Group, Uniformity};
+use crate::analysis::{Cfg, Group, Loop, Uniformity};
 use crate::ir::*;
 
 #[derive(Clone, Copy, Default)]
@@ -29,7 +29,7 @@ impl Forms {
             barriers,
             sub_groups: survey.fits_sub_groups(),
             troubles_pocl: match barriers {
-                true => survey.joins_after_different_syncs(),
+                true => survey.joins_after_different_syncs() || survey.repeats_from_inner_loop(),
                 false => !scheduler::tangled_edges(f, cfg).is_empty(),
             },
         }
@@ -84,6 +84,18 @@ impl Survey<'_> {
             last[block] = sync_at(self.f, block).map(|_| block).or(first);
             let ends = self.f.blocks[block].term.edges.is_empty();
             disagree || (ends && *at_end.get_or_insert(last[block]) != last[block])
+        })
+    }
+
+    /// Whether a loop with a sync point goes round again straight from a loop inside it. PoCL puts
+    /// a barrier on that edge, and aborts.
+    fn repeats_from_inner_loop(&self) -> bool {
+        let (cfg, has_sync) = (self.cfg, |&block: &BlockId| sync_at(self.f, block).is_some());
+        cfg.loops.iter().filter(|outer| cfg.body(outer).iter().any(has_sync)).any(|outer| {
+            let is_inner =
+                |each: &&Loop| each.header != outer.header && cfg.contains(outer, each.header);
+            let mut inner = cfg.loops.iter().filter(is_inner);
+            inner.any(|each| outer.latches.iter().any(|&latch| cfg.contains(each, latch)))
         })
     }
 
