@@ -272,16 +272,15 @@ fn parameter_bytes(kernel: &Kernel, program: &Program) -> usize {
 fn options(program: &Program, info: &Info) -> String {
     let ours = !program.needs.verbatim;
     let sub_groups = info.sub_group_options.unwrap_or_default();
-    let portable_barriers =
-        Lowering::of(program.target) == Lowering::Portable && program.needs.barriers;
+    let synchronises = program.needs.barriers || program.target == Target::SubGroup;
     let options = [
         (ours, "-w"),
         (ours && info.exact_divide, "-cl-fp32-correctly-rounded-divide-sqrt"),
         (program.target == Target::SubGroup, sub_groups),
         // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
         (ours && info.driver == Driver::Pocl, "-cl-std=CL1.2"),
-        // PoCL and Intel's runtime optimise some of these wrongly, and it is no CPU's default.
-        (ours && info.kind == DeviceKind::Cpu && portable_barriers, "-cl-opt-disable"),
+        // PoCL and Intel's runtime optimise some of these wrongly, and `cpu` has none.
+        (ours && info.kind == DeviceKind::Cpu && synchronises, "-cl-opt-disable"),
         // Its optimiser makes integer types that it cannot then run.
         (ours && info.driver == Driver::Oclgrind, "-cl-opt-disable"),
         // Nor can it run the intrinsic that inlining makes of a `restrict` parameter.
