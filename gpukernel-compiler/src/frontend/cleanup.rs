@@ -64,11 +64,12 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
     }
     run(&format!("function({TIDY})"))?;
     tolerance::reveal_constants(module);
-    if !call_graph(module).recursive.is_empty() {
-        run("function(tailcallelim)")?;
-    }
 
     let mut graph = call_graph(module);
+    if !graph.recursive.is_empty() {
+        run("function(tailcallelim)")?;
+        graph = call_graph(module);
+    }
     if graph.most_unrolled_loops > UNMEASURED_LOOPS {
         let trial = module.clone();
         run_on(&trial, &format!("function({UNROLL})"))?;
@@ -167,10 +168,6 @@ fn set_attribute(module: &Module<'_>, function: FunctionValue<'_>, attribute: &s
     function.add_attribute(AttributeLoc::Function, attribute);
 }
 
-fn instructions(function: Val<'_>) -> impl Iterator<Item = Val<'_>> {
-    function.blocks().flat_map(Val::instructions)
-}
-
 fn callee(inst: Val<'_>) -> Option<Val<'_>> {
     (inst.opcode() == Some(Opcode::LLVMCall)).then(|| inst.callee())?
 }
@@ -183,7 +180,7 @@ fn address_taken(module: &Module<'_>) -> Vec<String> {
                 || target.kind() == super::llvm::ValueKind::LLVMArgumentValueKind
         })
     };
-    if !Val::functions(module).flat_map(instructions).any(is_indirect) {
+    if !Val::functions(module).flat_map(Val::body).any(is_indirect) {
         return Vec::new();
     }
     let is_taken = |function: &Val<'_>| {
@@ -205,10 +202,10 @@ struct CallGraph {
     most_unrolled_loops: u64,
 }
 
-fn call_graph(module: &Module<'_>) -> CallGraph {
+fn call_graph<'m>(module: &'m Module<'_>) -> CallGraph {
     let functions: Vec<_> = Val::functions(module).collect();
-    let callees = |function| -> Vec<_> {
-        instructions(function).filter_map(callee).filter(|target| target.is_function()).collect()
+    let callees = |function: Val<'m>| -> Vec<_> {
+        function.callees().filter(|it| it.is_function()).collect()
     };
     let calls: FxHashMap<_, _> =
         functions.iter().map(|&function| (function, callees(function))).collect();
@@ -216,7 +213,7 @@ fn call_graph(module: &Module<'_>) -> CallGraph {
     let (mut sizes, mut loops) = (FxHashMap::default(), FxHashMap::default());
     for members in components(&functions, |function| calls[&function].clone()) {
         let is_recursive = members.len() > 1 || calls[&members[0]].contains(&members[0]);
-        let own = || members.iter().flat_map(|&member| instructions(member));
+        let own = || members.iter().flat_map(|&member| member.body());
         let with_callees = |own: usize, known: &FxHashMap<_, u64>| {
             let targets = members.iter().flat_map(|member| &calls[member]);
             targets

@@ -38,7 +38,7 @@ pub fn apply(module: &Module<'_>) {
     }
     for function in Val::functions(module) {
         function.remove_pointer_attributes(&PROMISES);
-        for inst in function.blocks().flat_map(Val::instructions) {
+        for inst in function.body() {
             use Opcode::*;
             match inst.opcode() {
                 Some(LLVMCall) => inst.remove_pointer_attributes(&PROMISES),
@@ -154,15 +154,9 @@ fn hider<'m>(module: &'m Module<'_>, prefix: &str, bits: u32) -> Val<'m> {
 
 /// The functions that may run a barrier or a fence, themselves or in a call.
 fn synchronising<'m>(module: &'m Module<'_>) -> FxHashSet<Val<'m>> {
-    let callees = |function: Val<'m>| -> Vec<_> {
-        let insts = function.blocks().flat_map(Val::instructions);
-        insts
-            .filter(|inst| inst.opcode() == Some(Opcode::LLVMCall))
-            .filter_map(Val::callee)
-            .collect()
-    };
     let functions: Vec<_> = Val::functions(module).collect();
-    let calls: FxHashMap<_, _> = functions.iter().map(|&each| (each, callees(each))).collect();
+    let calls: FxHashMap<_, Vec<_>> =
+        functions.iter().map(|&each| (each, each.callees().collect())).collect();
     let defined = |caller| calls[&caller].iter().copied().filter(|it| it.is_function()).collect();
     let mut found = FxHashSet::default();
     for group in components(&functions, defined) {

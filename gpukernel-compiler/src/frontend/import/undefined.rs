@@ -4,7 +4,7 @@
 use rustc_hash::FxHashSet;
 
 use super::demangle;
-use crate::frontend::llvm::{Opcode, Val};
+use crate::frontend::llvm::Val;
 use crate::ir::{Error, Loc};
 
 /// How the names of intrinsics and of our primitives start.
@@ -34,9 +34,7 @@ fn called(kernel: Val<'_>) -> Vec<Val<'_>> {
     let (mut found, mut seen) = (vec![kernel], FxHashSet::from_iter([kernel]));
     let mut next = 0;
     while let Some(&function) = found.get(next) {
-        let calls = (function.blocks().flat_map(Val::instructions))
-            .filter(|inst| inst.opcode() == Some(Opcode::LLVMCall));
-        let callees = calls.filter_map(Val::callee);
+        let callees = function.callees();
         found.extend(callees.filter(|&callee| callee.is_function() && seen.insert(callee)));
         next += 1;
     }

@@ -246,6 +246,16 @@ impl<'m> Val<'m> {
         successors(Self::new(first), |inst| Self::new(ffi!(LLVMGetNextInstruction, inst.0)))
     }
 
+    /// Every instruction of a function.
+    pub fn body(self) -> impl Iterator<Item = Self> {
+        self.blocks().flat_map(Self::instructions)
+    }
+
+    /// What each call in a function calls: a function, inline assembly or a pointer.
+    pub fn callees(self) -> impl Iterator<Item = Self> {
+        self.body().filter(|inst| inst.opcode() == Some(Opcode::LLVMCall)).filter_map(Self::callee)
+    }
+
     /// The blocks that a block's terminator leads to; for a switch, the default comes first.
     pub fn successors(self) -> impl DoubleEndedIterator<Item = Self> {
         assert!(self.is(LLVMIsABasicBlock));
