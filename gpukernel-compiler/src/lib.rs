@@ -4,6 +4,8 @@
 
 #![deny(unsafe_code)]
 
+#[doc(hidden)]
+pub mod alone;
 mod analysis;
 mod emit;
 mod frontend;

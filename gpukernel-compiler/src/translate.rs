@@ -10,7 +10,7 @@ use crate::emit::emit;
 use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up};
-use crate::ir::{self, Error, Function, Loc, Op, SourceMap};
+use crate::ir::{self, Error, Loc, Module, Op, SourceMap};
 use crate::layout::layout;
 use crate::passes::{pipeline, too_large};
 
@@ -19,7 +19,7 @@ const ELSEWHERE: [Target; 4] =
 
 pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diagnostic> {
     let mut artifact = Artifact::default();
-    let mut module = Module::new(&unit, options)?;
+    let mut module = Translator::new(&unit, options)?;
     for decl in &unit.kernels {
         match module
             .with_kernel(decl, |imported, layout, map| programs(decl, imported, layout, map))
@@ -39,24 +39,24 @@ pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diag
 
 /// Each kernel's IR as the lowerings other than NVIDIA's receive it.
 pub fn describe(unit: Unit<'_>, options: &Options) -> Result<String, Diagnostic> {
-    let mut module = Module::new(&unit, options)?;
+    let mut module = Translator::new(&unit, options)?;
     let mut text = String::new();
     for decl in &unit.kernels {
         let function = module
-            .with_kernel(decl, |imported, _, _| pipeline::specialise(&imported.function, false))?;
+            .with_kernel(decl, |imported, _, _| pipeline::specialise(&imported.module, false))?;
         _ = writeln!(text, "; {}\n{function}", decl.signature);
     }
     Ok(text)
 }
 
-struct Module<'m> {
+struct Translator<'m> {
     types: &'m Types,
     info: ModuleInfo<'m>,
     functions: FxHashMap<String, Val<'m>>,
     too_large: FxHashSet<String>,
 }
 
-impl<'m> Module<'m> {
+impl<'m> Translator<'m> {
     fn new(unit: &'m Unit<'_>, options: &'m Options) -> Result<Self, Diagnostic> {
         let cleaned = clean_up(unit, options.checked)?;
         let by_name = |value: Val<'m>| (value.name().into_owned(), value);
@@ -92,7 +92,7 @@ impl<'m> Module<'m> {
             .filter(|_| !self.too_large.contains(&signature.symbol));
         let outcome = function.ok_or_else(|| too_large(Loc::default())).and_then(|&function| {
             let mut imported = import(&mut self.info, function, &layout, &mut map)?;
-            pipeline::prepare(&mut imported.function, &layout, self.info.options, &mut map)?;
+            pipeline::prepare(&mut imported.module, &layout, self.info.options, &mut map)?;
             finish(imported, layout, &mut map)
         });
         outcome.map_err(|error| {
@@ -111,8 +111,8 @@ fn programs(
     mut layout: Layout,
     map: &mut SourceMap,
 ) -> ir::Result<Kernel> {
-    let native = pipeline::specialise(&imported.function, true)?;
-    let elsewhere = pipeline::specialise(&imported.function, false)?;
+    let native = pipeline::specialise(&imported.module, true)?;
+    let elsewhere = pipeline::specialise(&imported.module, false)?;
     let nvidia_only = remaining_asm(&elsewhere, &imported).map(|error| map.diagnostic(error));
     let targets = if nvidia_only.is_some() { &[][..] } else { &ELSEWHERE };
 
@@ -139,8 +139,8 @@ fn programs(
     })
 }
 
-fn remaining_asm(f: &Function, imported: &Imported) -> Option<Error> {
-    f.insts().find_map(|inst| match &inst.op {
+fn remaining_asm(m: &Module, imported: &Imported) -> Option<Error> {
+    m.insts().find_map(|inst| match &inst.op {
         Op::Asm(asm) => {
             let message = format!("{} runs only on NVIDIA GPUs", imported.opaque_asm[&asm.text]);
             Some(

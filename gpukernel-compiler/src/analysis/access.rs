@@ -4,7 +4,7 @@ use gpukernel_abi::Access;
 use rustc_hash::FxHashSet;
 
 use super::{Cfg, Defs};
-use crate::ir::{Cast, Function, Inst, ObjectId, Op, Space, Ty, Value};
+use crate::ir::{Cast, Inst, Module, ObjectId, Op, Space, Ty, Value};
 
 /// Where a global pointer comes from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -26,19 +26,19 @@ pub struct Accesses {
 }
 
 impl Accesses {
-    pub fn new(f: &Function) -> Self {
-        let cfg = Cfg::new(f);
-        let defs = Defs::new(f, &cfg);
+    pub fn new(m: &Module) -> Self {
+        let cfg = Cfg::new(m);
+        let defs = Defs::new(m, &cfg);
         let roots = |select: fn(&Inst) -> &[Value]| -> FxHashSet<Root> {
-            let pointers = f.insts().flat_map(select).copied();
-            let pointers = pointers.filter(|&value| f.ty(value) == Ty::Ptr(Space::Global));
+            let pointers = m.insts().flat_map(select).copied();
+            let pointers = pointers.filter(|&value| m.ty(value) == Ty::Ptr(Space::Global));
             defs.origins(pointers).into_iter().map(root).collect()
         };
         let mut written = roots(|inst| match inst.op {
             Op::Effect(_) => &inst.args,
             _ => &inst.args[..inst.op.is_write().into()],
         });
-        if f.insts()
+        if m.insts()
             .any(|inst| matches!(&inst.op, Op::Asm(asm) if asm.volatile || asm.clobbers_memory))
         {
             written.insert(Root::Unknown);
@@ -50,7 +50,7 @@ impl Accesses {
             volatile: roots(|inst| {
                 &inst.args[..matches!(inst.op, Op::Load(mem) if mem.volatile).into()]
             }),
-            communicates: f.insts().any(|inst| match &inst.op {
+            communicates: m.insts().any(|inst| match &inst.op {
                 Op::Sync(_) | Op::Fence(_) | Op::Atomic(_) | Op::Asm(_) => true,
                 Op::Load(mem) | Op::Store(mem) => mem.volatile,
                 _ => false,

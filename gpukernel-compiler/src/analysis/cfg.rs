@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::graph::{dominators, reverse_postorder};
-use crate::ir::{BlockId, Function, Table};
+use crate::ir::graph::{dominators, reverse_postorder};
+use crate::ir::{BlockId, FunctionId, Module, Table};
 
 pub struct Loop {
     pub header: BlockId,
@@ -14,9 +14,12 @@ pub struct Loop {
 }
 
 pub struct Cfg {
-    /// The reachable blocks in a reverse postorder that keeps each loop's blocks together.
+    /// The reachable blocks in a reverse postorder that keeps each function's and each loop's
+    /// blocks together.
     pub order: Vec<BlockId>,
     pub position: Table<BlockId, usize>,
+    /// `None` for a block that is not in `order`.
+    pub owner: Table<BlockId, Option<FunctionId>>,
     /// Reachable predecessors, once for each edge.
     pub predecessors: Table<BlockId, Vec<BlockId>>,
     /// Outer loops come before the loops inside them.
@@ -26,18 +29,35 @@ pub struct Cfg {
 }
 
 impl Cfg {
-    pub fn new(f: &Function) -> Self {
-        let order = f.reachable(Function::ENTRY, |_| false);
-        let mut predecessors = f.blocks.with(Vec::new());
+    /// Of the kernel alone.
+    pub fn new(m: &Module) -> Self {
+        Self::of(m, [Module::KERNEL])
+    }
+
+    /// Of every function.
+    pub fn whole(m: &Module) -> Self {
+        Self::of(m, m.functions.ids())
+    }
+
+    pub fn of(m: &Module, functions: impl IntoIterator<Item = FunctionId>) -> Self {
+        let (mut order, mut owner) = (Vec::new(), m.blocks.with(None));
+        for function in functions {
+            for block in m.body(function) {
+                owner[block] = Some(function);
+                order.push(block);
+            }
+        }
+        let mut predecessors = m.blocks.with(Vec::new());
         for &block in &order {
-            f.blocks[block].term.successors().for_each(|next| predecessors[next].push(block));
+            m.blocks[block].term.successors().for_each(|next| predecessors[next].push(block));
         }
         let mut cfg = Self {
             order: Vec::new(),
-            position: f.blocks.with(usize::MAX),
+            position: m.blocks.with(usize::MAX),
+            owner,
             predecessors,
             loops: Vec::new(),
-            subtree: f.blocks.with(0..0),
+            subtree: m.blocks.with(0..0),
         };
         cfg.set_order(order);
         cfg.find_dominators();
@@ -53,20 +73,23 @@ impl Cfg {
     }
 
     fn find_dominators(&mut self) {
-        let count = self.order.len();
+        // Node 0 stands above the entries of all functions.
+        let count = self.order.len() + 1;
         let parents = dominators(count, |node| {
-            self.predecessors[self.order[node]].iter().map(|&block| self.position[block])
+            let before = &self.predecessors[self.order[node - 1]];
+            let nodes = before.iter().map(|&block| self.position[block] + 1);
+            nodes.chain(before.is_empty().then_some(0))
         });
         let mut sizes = vec![1; count];
         for node in (1..count).rev() {
             sizes[parents[node]] += sizes[node];
         }
-        let mut next_free = vec![0; count];
-        for node in 0..count {
+        let mut next_free = vec![1; count];
+        for node in 1..count {
             let start = next_free[parents[node]];
             next_free[parents[node]] += sizes[node];
             next_free[node] = start + 1;
-            self.subtree[self.order[node]] = start..start + sizes[node];
+            self.subtree[self.order[node - 1]] = start..start + sizes[node];
         }
     }
 
@@ -118,32 +141,32 @@ impl Cfg {
 
     /// The first block that every way on from each block passes through; `None` where that is
     /// only the end of the thread. A loop that never ends counts as ending at its last block.
-    pub fn post_dominators(&self, f: &Function) -> Table<BlockId, Option<BlockId>> {
-        let is_exit = |block: &BlockId| f.blocks[*block].term.edges.is_empty();
+    pub fn post_dominators(&self, m: &Module) -> Table<BlockId, Option<BlockId>> {
+        let is_exit = |block: &BlockId| m.blocks[*block].term.edges.is_empty();
         let mut ends: Vec<_> = self.order.iter().copied().filter(is_exit).collect();
         let order = loop {
             let order = reverse_postorder(None, |node: Option<BlockId>| {
                 node.map_or(&ends, |block| &self.predecessors[block]).iter().copied().map(Some)
             });
-            let mut reached = f.blocks.with(false);
+            let mut reached = m.blocks.with(false);
             order.iter().flatten().for_each(|&block| reached[block] = true);
             match self.order.iter().rfind(|&&block| !reached[block]) {
                 Some(&endless) => ends.push(endless),
                 None => break order,
             }
         };
-        let mut number = f.blocks.with(0);
+        let mut number = m.blocks.with(0);
         for (index, &block) in order.iter().flatten().enumerate() {
             number[block] = index + 1;
         }
-        let mut is_end = f.blocks.with(false);
+        let mut is_end = m.blocks.with(false);
         ends.iter().for_each(|&block| is_end[block] = true);
         let parents = dominators(order.len(), |node| {
             let block = order[node].expect("only the root stands for the end");
-            let next = f.blocks[block].term.successors().map(|next| number[next]);
+            let next = m.blocks[block].term.successors().map(|next| number[next]);
             next.chain(is_end[block].then_some(0))
         });
-        let mut result = f.blocks.with(None);
+        let mut result = m.blocks.with(None);
         self.order.iter().for_each(|&block| result[block] = order[parents[number[block]]]);
         result
     }

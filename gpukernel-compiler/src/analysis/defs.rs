@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Cfg;
-use crate::ir::{BlockId, Function, Inst, Op, Table, Value};
+use crate::ir::{BlockId, Inst, Module, Op, Table, Value};
 
 #[derive(Clone, Copy)]
 enum Def {
@@ -14,23 +14,23 @@ enum Def {
 }
 
 pub struct Defs<'a> {
-    f: &'a Function,
+    m: &'a Module,
     cfg: &'a Cfg,
     table: Table<Value, Def>,
 }
 
 impl<'a> Defs<'a> {
-    pub fn new(f: &'a Function, cfg: &'a Cfg) -> Self {
-        let mut table = f.values.with(Def::None);
+    pub fn new(m: &'a Module, cfg: &'a Cfg) -> Self {
+        let mut table = m.values.with(Def::None);
         for &block in &cfg.order {
-            for (index, &param) in f.blocks[block].params.iter().enumerate() {
+            for (index, &param) in m.blocks[block].params.iter().enumerate() {
                 table[param] = Def::Param(block, index);
             }
-            for (index, inst) in f.blocks[block].insts.iter().enumerate() {
+            for (index, inst) in m.blocks[block].insts.iter().enumerate() {
                 inst.results.iter().for_each(|&result| table[result] = Def::Result(block, index));
             }
         }
-        Self { f, cfg, table }
+        Self { m, cfg, table }
     }
 
     pub fn block(&self, value: Value) -> Option<BlockId> {
@@ -42,7 +42,7 @@ impl<'a> Defs<'a> {
 
     pub fn inst(&self, value: Value) -> Option<&'a Inst> {
         match self.table[value] {
-            Def::Result(block, index) => Some(&self.f.blocks[block].insts[index]),
+            Def::Result(block, index) => Some(&self.m.blocks[block].insts[index]),
             _ => None,
         }
     }
@@ -53,7 +53,7 @@ impl<'a> Defs<'a> {
             return Vec::new();
         };
         let sources = self.cfg.predecessors[block].iter();
-        let edges = sources.flat_map(|&source| &self.f.blocks[source].term.edges);
+        let edges = sources.flat_map(|&source| &self.m.blocks[source].term.edges);
         edges.filter(|edge| edge.target == block).map(|edge| edge.args[index]).collect()
     }
 

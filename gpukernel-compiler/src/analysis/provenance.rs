@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Cfg, Defs};
-use crate::ir::{Cast, Function, Inst, IntOp, ObjectId, ObjectKind, Op, Space, Ty, Value};
+use crate::ir::{Cast, Inst, IntOp, Module, ObjectId, ObjectKind, Op, Space, Ty, Value};
 
 /// Memory whose extent the kernel knows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -22,7 +22,7 @@ impl Base {
     }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     /// The status buffer, which only our own code touches.
     Status,
@@ -41,21 +41,21 @@ pub struct Provenance {
 }
 
 impl Provenance {
-    pub fn new(f: &Function) -> Self {
-        let cfg = Cfg::new(f);
-        let defs = Defs::new(f, &cfg);
+    pub fn new(m: &Module) -> Self {
+        let cfg = Cfg::new(m);
+        let defs = Defs::new(m, &cfg);
         let mut origins = FxHashMap::default();
-        for inst in f.insts().filter(|inst| inst.op.is_access()) {
+        for inst in m.insts().filter(|inst| inst.op.is_access()) {
             let address = inst.args[0];
             origins.entry(address).or_insert_with(|| defs.origins([address]));
         }
-        let escaping = f.insts().flat_map(super::spaces::escaping).copied();
-        let escaping = defs.origins(escaping.filter(|&value| f.ty(value).space().is_some()));
+        let escaping = m.insts().flat_map(super::spaces::escaping).copied();
+        let escaping = defs.origins(escaping.filter(|&value| m.ty(value).space().is_some()));
         let mut escaped: Vec<_> = escaping.into_iter().filter_map(Base::of).collect();
         escaped.sort_unstable();
         escaped.dedup();
 
-        let tracer = Tracer { f, defs, origins };
+        let tracer = Tracer { m, defs, origins };
         escaped.retain(|&base| !tracer.is_status(base));
         let reach =
             (tracer.origins.keys()).map(|&address| (address, tracer.reach(address))).collect();
@@ -69,7 +69,7 @@ impl Provenance {
 }
 
 struct Tracer<'a> {
-    f: &'a Function,
+    m: &'a Module,
     defs: Defs<'a>,
     /// Of the address of each access.
     origins: FxHashMap<Value, Vec<&'a Inst>>,
@@ -81,11 +81,11 @@ impl Tracer<'_> {
     }
 
     fn is_status(&self, base: Base) -> bool {
-        matches!(base, Base::Object(id) if self.f.objects[id].kind == ObjectKind::Status)
+        matches!(base, Base::Object(id) if self.m.objects[id].kind == ObjectKind::Status)
     }
 
     fn is_on_chip(&self, base: Base) -> bool {
-        matches!(base, Base::Object(id) if self.f.objects[id].kind.space() != Space::Global)
+        matches!(base, Base::Object(id) if self.m.objects[id].kind.space() != Space::Global)
     }
 
     fn reach(&self, address: Value) -> Reach {
@@ -121,7 +121,7 @@ impl Tracer<'_> {
                     if !self.bases(inst.args[0]).all(on_chip) {
                         return true;
                     }
-                    work.extend(self.stored(inst.args[0], self.f.ty(value)));
+                    work.extend(self.stored(inst.args[0], self.m.ty(value)));
                 }
                 Op::Offset { .. } => work.push(inst.args[0]),
                 Op::Select => work.extend(&inst.args[1..]),
@@ -154,11 +154,11 @@ impl Tracer<'_> {
         let is_plain_word = move |value: Value| {
             let made_by = self.defs.inst(value);
             ty.space().is_some()
-                && self.f.ty(value).bytes() < 8
+                && self.m.ty(value).bytes() < 8
                 && made_by.is_some_and(|inst| matches!(inst.op, Op::Argument(_)))
         };
-        let writes = self.f.insts().filter(|inst| inst.op.is_write());
+        let writes = self.m.insts().filter(|inst| inst.op.is_write());
         let values = writes.filter(may_alias).flat_map(|inst| &inst.args[1..]);
-        values.copied().filter(move |&value| self.f.ty(value) != Ty::F32 && !is_plain_word(value))
+        values.copied().filter(move |&value| self.m.ty(value) != Ty::F32 && !is_plain_word(value))
     }
 }

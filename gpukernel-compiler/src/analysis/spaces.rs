@@ -4,7 +4,7 @@
 //! space that some pointer of the kernel was stored from or made an integer from.
 
 use super::{Cfg, Defs};
-use crate::ir::{Cast, Function, Inst, IntOp, Op, Space, Table, Value};
+use crate::ir::{Cast, Inst, IntOp, Module, Op, Space, Table, Value};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct SpaceSet(u8);
@@ -47,27 +47,27 @@ impl SpaceSet {
 pub struct Spaces(pub Table<Value, SpaceSet>);
 
 impl Spaces {
-    pub fn new(f: &Function, cfg: &Cfg, defs: &Defs<'_>) -> Self {
-        let is_pointer = |value: &&Value| f.ty(**value).space().is_some();
-        let mut sets = f.values.with(SpaceSet::default());
-        for value in f.values.ids().filter(|&value| f.constant_of(value).is_some()) {
+    pub fn new(m: &Module, cfg: &Cfg, defs: &Defs<'_>) -> Self {
+        let is_pointer = |value: &&Value| m.ty(**value).space().is_some();
+        let mut sets = m.values.with(SpaceSet::default());
+        for value in m.values.ids().filter(|&value| m.constant_of(value).is_some()) {
             sets[value] = SpaceSet::NULL;
         }
         let mut escaped = SpaceSet::of(Space::Global);
         let mut changed = true;
         while std::mem::take(&mut changed) {
-            for block in cfg.order.iter().map(|&block| &f.blocks[block]) {
+            for block in cfg.order.iter().map(|&block| &m.blocks[block]) {
                 for inst in &block.insts {
                     for &pointer in escaping(inst).iter().filter(is_pointer) {
                         changed |= escaped.add(sets[pointer]);
                     }
                     for &result in inst.results.iter().filter(is_pointer) {
-                        let set = result_set(f, defs, inst, &sets).unwrap_or(escaped);
+                        let set = result_set(m, defs, inst, &sets).unwrap_or(escaped);
                         changed |= sets[result].add(set);
                     }
                 }
                 for edge in &block.term.edges {
-                    for (&param, &arg) in f.blocks[edge.target].params.iter().zip(&edge.args) {
+                    for (&param, &arg) in m.blocks[edge.target].params.iter().zip(&edge.args) {
                         let set = sets[arg];
                         changed |= is_pointer(&&param) && sets[param].add(set);
                     }
@@ -88,13 +88,13 @@ pub(super) fn escaping(inst: &Inst) -> &[Value] {
 }
 
 fn result_set(
-    f: &Function,
+    m: &Module,
     defs: &Defs<'_>,
     inst: &Inst,
     sets: &Table<Value, SpaceSet>,
 ) -> Option<SpaceSet> {
     Some(match inst.op {
-        Op::Address(object) => SpaceSet::of(f.objects[object].kind.space()),
+        Op::Address(object) => SpaceSet::of(m.objects[object].kind.space()),
         Op::PointerArgument(_) => SpaceSet::of(Space::Global),
         Op::Offset { .. } | Op::Copy => sets[inst.args[0]],
         Op::Select => {
@@ -102,19 +102,19 @@ fn result_set(
             set.add(sets[inst.args[2]]);
             set
         }
-        Op::Cast(Cast::IntToPtr) => sets[adjusted_pointer(f, defs, inst.args[0])?],
+        Op::Cast(Cast::IntToPtr) => sets[adjusted_pointer(m, defs, inst.args[0])?],
         _ => return None,
     })
 }
 
 /// The pointer that `address` was made from, if it was only moved or aligned by small constants.
-fn adjusted_pointer(f: &Function, defs: &Defs<'_>, mut address: Value) -> Option<Value> {
+fn adjusted_pointer(m: &Module, defs: &Defs<'_>, mut address: Value) -> Option<Value> {
     loop {
         let inst = defs.inst(address)?;
         let Op::Int(op) = inst.op else {
             return (inst.op == Op::Cast(Cast::PtrToInt)).then(|| inst.args[0]);
         };
-        let by = f.signed_constant_of(inst.args[1]).and_then(|by| i32::try_from(by).ok())?;
+        let by = m.signed_constant_of(inst.args[1]).and_then(|by| i32::try_from(by).ok())?;
         match op {
             IntOp::Add | IntOp::AddNsw | IntOp::Sub | IntOp::SubNsw => {}
             IntOp::And if by < 0 => {}

@@ -14,7 +14,7 @@
 
 use super::Cfg;
 use crate::ir::{
-    BlockId, Cast, Cond, Function, Inst, IntOp, Op, Space, Special, Sync, Table, Ty, Value,
+    BlockId, Cast, Cond, Inst, IntOp, Module, Op, Space, Special, Sync, Table, Ty, Value,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,20 +47,20 @@ pub struct Uniformity {
 
 impl Uniformity {
     /// Treats the branches of `apart` as divergent, whatever their conditions.
-    pub fn new(f: &Function, cfg: &Cfg, group: Group, apart: &[BlockId]) -> Self {
+    pub fn new(m: &Module, cfg: &Cfg, group: Group, apart: &[BlockId]) -> Self {
         let mut this = Self {
-            shapes: f.values.with(Shape::Unknown),
-            converged: f.blocks.with(true),
-            divergent: f.blocks.with(false),
-            post_dominators: cfg.post_dominators(f),
+            shapes: m.values.with(Shape::Unknown),
+            converged: m.blocks.with(true),
+            divergent: m.blocks.with(false),
+            post_dominators: cfg.post_dominators(m),
         };
-        for value in f.values.ids() {
-            if let Some(bits) = f.constant_of(value) {
+        for value in m.values.ids() {
+            if let Some(bits) = m.constant_of(value) {
                 this.shapes[value] = if bits % 32 == 0 { Shape::Aligned } else { Shape::Uniform };
             }
         }
-        apart.iter().for_each(|&block| this.diverge(f, block));
-        let mut skewed = f.blocks.with(Skew::None);
+        apart.iter().for_each(|&block| this.diverge(m, block));
+        let mut skewed = m.blocks.with(Skew::None);
         loop {
             let before = (
                 this.shapes.clone(),
@@ -69,9 +69,9 @@ impl Uniformity {
                 skewed.clone(),
             );
             for &block in &cfg.order {
-                this.visit(f, block, group);
+                this.visit(m, block, group);
                 if group == Group::Block {
-                    this.spread_skew(f, block, &mut skewed);
+                    this.spread_skew(m, block, &mut skewed);
                 }
             }
             if before.0 == this.shapes
@@ -97,20 +97,20 @@ impl Uniformity {
         self.converged[block] && !self.divergent[block]
     }
 
-    fn visit(&mut self, f: &Function, id: BlockId, group: Group) {
-        let block = &f.blocks[id];
+    fn visit(&mut self, m: &Module, id: BlockId, group: Group) {
+        let block = &m.blocks[id];
         if !self.converged[id] {
             block.defined().for_each(|value| self.shapes[value] = Shape::Varying);
         }
         for inst in &block.insts {
-            let shape = self.shape_of(f, inst, group);
+            let shape = self.shape_of(m, inst, group);
             inst.results.iter().for_each(|&result| self.merge(result, shape));
         }
         if block.term.args.iter().any(|&arg| !self.converged[id] || !self.is_uniform(arg)) {
-            self.diverge(f, id);
+            self.diverge(m, id);
         }
         for edge in &block.term.edges {
-            for (&param, &arg) in f.blocks[edge.target].params.iter().zip(&edge.args) {
+            for (&param, &arg) in m.blocks[edge.target].params.iter().zip(&edge.args) {
                 let shape = if self.is_coherent(id) { self.shapes[arg] } else { Shape::Varying };
                 self.merge(param, shape);
             }
@@ -124,11 +124,11 @@ impl Uniformity {
     }
 
     /// Marks the blocks that depend on the branch that ends `block`.
-    fn diverge(&mut self, f: &Function, block: BlockId) {
+    fn diverge(&mut self, m: &Module, block: BlockId) {
         if std::mem::replace(&mut self.divergent[block], true) {
             return;
         }
-        for successor in f.blocks[block].term.successors() {
+        for successor in m.blocks[block].term.successors() {
             let mut next = Some(successor);
             while let Some(inside) = next.filter(|_| next != self.post_dominators[block]) {
                 self.converged[inside] = false;
@@ -137,8 +137,8 @@ impl Uniformity {
         }
     }
 
-    fn spread_skew(&mut self, f: &Function, block: BlockId, skewed: &mut Table<BlockId, Skew>) {
-        let sync = f.blocks[block].insts.first().and_then(|inst| inst.op.sync());
+    fn spread_skew(&mut self, m: &Module, block: BlockId, skewed: &mut Table<BlockId, Skew>) {
+        let sync = m.blocks[block].insts.first().and_then(|inst| inst.op.sync());
         let is_barrier = sync.is_some_and(Sync::is_barrier);
         if self.converged[block] && is_barrier && skewed[block] != Skew::Barriers {
             return;
@@ -150,44 +150,44 @@ impl Uniformity {
             Some(_) => Skew::Warps,
             None => Skew::None,
         };
-        for next in f.blocks[block].term.successors() {
+        for next in m.blocks[block].term.successors() {
             let skew = skewed[next].max(skewed[block]).max(own);
             skewed[next] = skew;
-            let barrier_next = f.blocks[next].insts.first().and_then(|inst| inst.op.sync());
+            let barrier_next = m.blocks[next].insts.first().and_then(|inst| inst.op.sync());
             let stops = skew == Skew::Warps && barrier_next.is_some_and(Sync::is_barrier);
             self.converged[next] &= skew == Skew::None || stops;
         }
     }
 
-    fn shape_of(&self, f: &Function, inst: &Inst, group: Group) -> Shape {
+    fn shape_of(&self, m: &Module, inst: &Inst, group: Group) -> Shape {
         let uniform_if = |holds: bool| {
             if holds { Shape::Uniform } else { Shape::Varying }
         };
         let args_uniform = inst.args.iter().all(|&arg| self.is_uniform(arg));
         if group == Group::Warp
-            && let Some(shape) = self.warp_shape_of(f, inst)
+            && let Some(shape) = self.warp_shape_of(m, inst)
         {
             return shape;
         }
         match &inst.op {
             Op::Special(special) => uniform_if(!special.differs_by_thread()),
-            Op::Address(object) => uniform_if(f.objects[*object].kind.space() != Space::Private),
+            Op::Address(object) => uniform_if(m.objects[*object].kind.space() != Space::Private),
             Op::Load(mem) => {
-                let private = f.ty(inst.args[0]) == Ty::Ptr(Space::Private);
+                let private = m.ty(inst.args[0]) == Ty::Ptr(Space::Private);
                 uniform_if(args_uniform && !mem.volatile && !private)
             }
             Op::Sync(sync) => uniform_if(sync.is_barrier()),
-            op => uniform_if(args_uniform && op.is_pure()),
+            op => uniform_if(args_uniform && m.effects(op).is_empty()),
         }
     }
 
     /// The rules that hold within a warp but not across a block.
-    fn warp_shape_of(&self, f: &Function, inst: &Inst) -> Option<Shape> {
+    fn warp_shape_of(&self, m: &Module, inst: &Inst) -> Option<Shape> {
         use IntOp::*;
         use Shape::{Aligned, Lanes, Uniform};
         let shapes: smallvec::SmallVec<[_; 4]> =
             inst.args.iter().map(|&arg| self.shapes[arg]).collect();
-        let constant = |index: usize| f.constant_of(inst.args[index]);
+        let constant = |index: usize| m.constant_of(inst.args[index]);
         let whole_warp = || constant(0) == Some(u32::MAX.into());
         Some(match (&inst.op, &shapes[..]) {
             (Op::Special(Special::ThreadX | Special::Thread | Special::Lane), _) => Lanes,
@@ -197,7 +197,7 @@ impl Uniformity {
             | (Op::Int(Mul | MulNsw), [Aligned, Aligned | Uniform] | [Uniform, Aligned]) => Aligned,
             (Op::Int(Add | AddNsw), [Aligned, Lanes] | [Lanes, Aligned]) => Lanes,
             (Op::Cast(Cast::Resize | Cast::SignExtend), &[shape @ (Aligned | Lanes)])
-                if f.ty(inst.results[0]).is_int() && f.ty(inst.results[0]) != Ty::Bool =>
+                if m.ty(inst.results[0]).is_int() && m.ty(inst.results[0]) != Ty::Bool =>
             {
                 shape
             }

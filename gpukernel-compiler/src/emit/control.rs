@@ -7,13 +7,13 @@ use crate::ir::{BlockId, Edge, Flow, LoopHint, Terminator, Value};
 
 impl Emitter<'_> {
     pub(super) fn blocks(&mut self) {
-        let (f, cfg) = (self.f, self.cfg);
+        let (m, cfg) = (self.m, self.cfg);
         let mut loops = cfg.loops.iter().peekable();
         let mut open = Vec::new();
         for (position, &block) in cfg.order.iter().enumerate() {
             _ = write!(self.body, "b{}:", block.0);
             if let Some(each) = loops.next_if(|each| each.header == block) {
-                self.body += match f.blocks[block].hint {
+                self.body += match m.blocks[block].hint {
                     LoopHint::None => "",
                     LoopHint::Unroll => ";\n#pragma unroll\n",
                     LoopHint::NoUnroll => ";\n#pragma unroll 1\n",
@@ -24,8 +24,8 @@ impl Emitter<'_> {
                 open.push(each);
             }
             self.body += "\n";
-            f.blocks[block].insts.iter().for_each(|inst| self.instruction(inst));
-            self.terminator(block, &f.blocks[block].term);
+            m.blocks[block].insts.iter().for_each(|inst| self.instruction(inst));
+            self.terminator(block, &m.blocks[block].term);
             while let Some(each) = open.pop_if(|each| each.span.end == position + 1) {
                 _ = writeln!(self.body, "again{}:; }}", each.header.0);
             }
@@ -52,7 +52,7 @@ impl Emitter<'_> {
     fn edge(&self, from: BlockId, edge: &Edge) -> String {
         let label = if self.cfg.dominates(edge.target, from) { "again" } else { "b" };
         let jump = format!("goto {label}{};", edge.target.0);
-        let params = &self.f.blocks[edge.target].params;
+        let params = &self.m.blocks[edge.target].params;
         let saved: Vec<_> = self.overwritten(edge).collect();
         let mut moves: String =
             saved.iter().map(|value| format!("t{0} = v{0}; ", value.0)).collect();
@@ -66,7 +66,7 @@ impl Emitter<'_> {
 
     /// The target's parameters that an edge also passes on, so that it must save them first.
     pub(super) fn overwritten(&self, edge: &Edge) -> impl Iterator<Item = Value> {
-        let params = &self.f.blocks[edge.target].params;
+        let params = &self.m.blocks[edge.target].params;
         let moves = params.iter().zip(&edge.args);
         moves.filter(|(param, arg)| param != arg && params.contains(arg)).map(|(_, &arg)| arg)
     }

@@ -26,7 +26,7 @@ impl Emitter<'_> {
     /// Lists the parameters, and declares the arrays.
     pub(super) fn interface(&mut self, accesses: &Accesses) -> Interface {
         let (mut slots, mut objects) = (Vec::new(), Vec::new());
-        for inst in self.cfg.order.iter().flat_map(|&block| &self.f.blocks[block].insts) {
+        for inst in self.cfg.order.iter().flat_map(|&block| &self.m.blocks[block].insts) {
             match inst.op {
                 Op::PointerArgument(slot) => slots.push(slot),
                 Op::Address(object) => objects.push(object),
@@ -52,7 +52,7 @@ impl Emitter<'_> {
     }
 
     fn object(&mut self, id: ObjectId, accesses: &Accesses, interface: &mut Interface) {
-        let Object { kind, size, align, .. } = self.f.objects[id];
+        let Object { kind, size, align, .. } = self.m.objects[id];
         let (name, bytes) = (format!("o{}", id.0), u32::try_from(size).unwrap_or(u32::MAX));
         // The pointee of a `local` parameter sets its alignment.
         let (shared, global) = (format!("local ulong16 *{name}"), format!("global uchar *{name}"));
@@ -76,7 +76,9 @@ impl Emitter<'_> {
             }
             ObjectKind::Shared => ("", &mut interface.shared_bytes),
             ObjectKind::PerThread => (" * GK_MOST_THREADS", &mut interface.private_bytes),
-            ObjectKind::Private | ObjectKind::Parameter(_) => ("", &mut interface.private_bytes),
+            ObjectKind::Private | ObjectKind::Parameter(_) | ObjectKind::Stack => {
+                ("", &mut interface.private_bytes)
+            }
         };
         *total = total.saturating_add(bytes);
         let (space, size) = (space_name(kind.space()), size.max(1));
@@ -92,12 +94,12 @@ impl Emitter<'_> {
     /// Every variable has the kernel's scope. A `goto` out of a narrower one would make clang route
     /// it through a clean-up block, with false edges that mislead PoCL's handling of barriers.
     pub(super) fn declare_values(&mut self) {
-        let f = self.f;
+        let m = self.m;
         let mut variables = Vec::new();
-        for block in self.cfg.order.iter().map(|&block| &f.blocks[block]) {
-            variables.extend(block.defined().map(|value| (f.ty(value), 'v', value)));
+        for block in self.cfg.order.iter().map(|&block| &m.blocks[block]) {
+            variables.extend(block.defined().map(|value| (m.ty(value), 'v', value)));
             let saved = block.term.edges.iter().flat_map(|edge| self.overwritten(edge));
-            variables.extend(saved.map(|value| (f.ty(value), 't', value)));
+            variables.extend(saved.map(|value| (m.ty(value), 't', value)));
         }
         variables.sort_unstable();
         variables.dedup();

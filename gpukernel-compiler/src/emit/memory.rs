@@ -6,25 +6,6 @@ use super::types::{signed_name, space_name, type_name};
 use super::{Emitter, line};
 use crate::ir::{AtomicOp, Inst, Mem, ObjectKind, Op, Space, Ty, Value};
 
-/// OpenCL C's function for an atomic, if every device that has the width has it.
-pub fn atomic_function(op: AtomicOp, ty: Ty) -> Option<&'static str> {
-    use AtomicOp::*;
-    Some(match (op, ty) {
-        (Exchange, Ty::I32) => "atomic_xchg",
-        (Add, Ty::I32) => "atomic_add",
-        (And, Ty::I32) => "atomic_and",
-        (Or, Ty::I32) => "atomic_or",
-        (Xor, Ty::I32) => "atomic_xor",
-        (SMin | UMin, Ty::I32) => "atomic_min",
-        (SMax | UMax, Ty::I32) => "atomic_max",
-        (CompareSwap, Ty::I32) => "atomic_cmpxchg",
-        (Exchange, Ty::I64) => "atom_xchg",
-        (Add, Ty::I64) => "atom_add",
-        (CompareSwap, Ty::I64) => "atom_cmpxchg",
-        _ => return None,
-    })
-}
-
 impl Emitter<'_> {
     pub(super) fn memory_instruction(&mut self, inst: &Inst) {
         let (args, results) = (&inst.args[..], &inst.results[..]);
@@ -33,17 +14,17 @@ impl Emitter<'_> {
             Op::PointerArgument(slot) => {
                 format!("p{slot} + GK_OFFSET({})", self.layout.pointers[slot as usize].offset)
             }
-            Op::Address(id) => match &self.f.objects[id] {
+            Op::Address(id) => match &self.m.objects[id] {
                 object if object.kind == ObjectKind::Scratch => {
                     format!("GK_OWN_SCRATCH(o{}, {}ul)", id.0, object.size)
                 }
-                _ => format!("({})o{}", type_name(self.f.ty(results[0])), id.0),
+                _ => format!("({})o{}", type_name(self.m.ty(results[0])), id.0),
             },
             Op::Offset { scale, .. } => self.offset(args[0], args[1], scale),
             Op::Load(mem) if results.len() == 1 => self.place(args[0], results, mem),
             Op::Load(mem) => {
                 let (place, ty) =
-                    (self.place(args[0], results, mem), type_name(self.f.ty(results[0])));
+                    (self.place(args[0], results, mem), type_name(self.m.ty(results[0])));
                 let lanes: String = results
                     .iter()
                     .enumerate()
@@ -59,7 +40,7 @@ impl Emitter<'_> {
                     lanes => line!(
                         self,
                         "{place} = ({}{lanes})({values});",
-                        type_name(self.f.ty(args[1]))
+                        type_name(self.m.ty(args[1]))
                     ),
                 };
             }
@@ -72,7 +53,7 @@ impl Emitter<'_> {
     /// The runtime may fix a whole parameter to a constant.
     fn argument(&mut self, inst: &Inst, offset: u32) {
         let result = inst.results[0];
-        let (ty, bits) = (self.f.ty(result), type_name(Ty::int(self.f.ty(result).bits())));
+        let (ty, bits) = (self.m.ty(result), type_name(Ty::int(self.m.ty(result).bits())));
         let typed = |word: String| {
             if ty.is_float() { format!("as_{}({word})", type_name(ty)) } else { word }
         };
@@ -104,28 +85,28 @@ impl Emitter<'_> {
         let element = type_name(Ty::int(8 * unit as u32));
         format!(
             "({})(({} {element} *){base} + {steps})",
-            type_name(self.f.ty(pointer)),
+            type_name(self.m.ty(pointer)),
             self.space(pointer)
         )
     }
 
     fn space(&self, pointer: Value) -> &'static str {
-        space_name(self.f.ty(pointer).space().unwrap_or(Space::Global))
+        space_name(self.m.ty(pointer).space().unwrap_or(Space::Global))
     }
 
     fn place(&mut self, address: Value, lanes: &[Value], mem: Mem) -> String {
-        let ty = self.access_type(self.f.ty(lanes[0]), lanes.len(), mem.align);
+        let ty = self.access_type(self.m.ty(lanes[0]), lanes.len(), mem.align);
         let volatile = if mem.volatile { "volatile " } else { "" };
         format!("*({volatile}{} {ty} *){}", self.space(address), self.operand(address))
     }
 
     fn atomic(&self, op: AtomicOp, args: &[Value]) -> String {
-        let ty = self.f.ty(args[1]);
+        let ty = self.m.ty(args[1]);
         let (cell, operands) = match op {
             AtomicOp::SMin | AtomicOp::SMax => (signed_name(ty), self.signed_operand(args[1])),
             _ => (type_name(ty), self.operands(&args[1..])),
         };
-        let function = atomic_function(op, ty).expect("`Legal` holds only OpenCL's own atomics");
+        let function = op.in_opencl(ty).expect("`Legal` holds only OpenCL's own atomics");
         format!(
             "{function}((volatile {} {cell} *){}, {operands})",
             self.space(args[0]),

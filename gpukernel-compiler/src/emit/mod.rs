@@ -12,9 +12,8 @@ use std::fmt::Write;
 
 use gpukernel_abi::{Compressed, Layout, Needs, Program, Target};
 
-pub use self::memory::atomic_function;
-use crate::analysis::{Accesses, Cfg};
-use crate::ir::{Function, Legal, Op, Ty};
+use crate::analysis::{Accesses, Cfg, Legal};
+use crate::ir::{Module, Op, Ty};
 
 /// Appends a line to the kernel's body.
 macro_rules! line {
@@ -28,7 +27,7 @@ macro_rules! line {
 use line;
 
 struct Emitter<'a> {
-    f: &'a Function,
+    m: &'a Module,
     cfg: &'a Cfg,
     layout: &'a Layout,
     typedefs: BTreeSet<String>,
@@ -43,13 +42,13 @@ pub fn emit(
     accesses: &Accesses,
     target: Target,
 ) -> Program {
-    let f = legal.function();
-    let cfg = Cfg::new(f);
+    let m = legal.module();
+    let cfg = Cfg::new(m);
     let mut emitter =
-        Emitter { f, cfg: &cfg, layout, typedefs: BTreeSet::new(), body: String::new() };
+        Emitter { m, cfg: &cfg, layout, typedefs: BTreeSet::new(), body: String::new() };
     let interface = emitter.interface(accesses);
     emitter.declare_values();
-    let effects: BTreeSet<_> = f
+    let effects: BTreeSet<_> = m
         .insts()
         .filter_map(|inst| if let Op::Effect(name) = &inst.op { Some(name) } else { None })
         .collect();
@@ -65,12 +64,12 @@ pub fn emit(
     _ = write!(kernel, "\nkernel GK_SHAPE void {entry}(\n    {params})\n{{\n{body}}}\n");
     let support = prelude::needed_by(&kernel);
 
-    let insts = || cfg.order.iter().flat_map(|&block| &f.blocks[block].insts);
+    let insts = || cfg.order.iter().flat_map(|&block| &m.blocks[block].insts);
     let mut operands = insts().flat_map(|inst| inst.args.iter().chain(&inst.results));
     let needs = Needs {
-        fp64: operands.any(|&value| f.ty(value) == Ty::F64),
+        fp64: operands.any(|&value| m.ty(value) == Ty::F64),
         atomics64: insts()
-            .any(|inst| matches!(inst.op, Op::Atomic(_)) && f.ty(inst.results[0]) == Ty::I64),
+            .any(|inst| matches!(inst.op, Op::Atomic(_)) && m.ty(inst.results[0]) == Ty::I64),
         indirect_access: accesses.is_indirect(),
         barriers,
         verbatim: false,
@@ -113,4 +112,11 @@ fn preamble(layout: &Layout, needs: Needs, target: Target) -> String {
         _ = writeln!(text, "#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif");
     }
     text + "\n"
+}
+
+/// The kernel's own code, without the prelude.
+pub fn code(legal: &Legal, symbol: &str, layout: &Layout, accesses: &Accesses) -> String {
+    let program = emit(legal, symbol, layout, accesses, Target::Portable);
+    let text = String::from_utf8_lossy(&program.source.unpack().unwrap_or_default()).into_owned();
+    text[text.find("\nkernel ").map_or(0, |start| start + 1)..].to_owned()
 }

@@ -48,15 +48,15 @@ fn literal(ty: Ty, bits: u64) -> String {
 
 impl Emitter<'_> {
     pub(super) fn operand(&self, value: Value) -> String {
-        match self.f.constant_of(value) {
-            Some(bits) => literal(self.f.ty(value), bits),
+        match self.m.constant_of(value) {
+            Some(bits) => literal(self.m.ty(value), bits),
             None => format!("v{}", value.0),
         }
     }
 
     pub(super) fn signed_operand(&self, value: Value) -> String {
-        let ty = self.f.ty(value);
-        match self.f.constant_of(value).and_then(|bits| i16::try_from(signed(bits, ty.bits())).ok())
+        let ty = self.m.ty(value);
+        match self.m.constant_of(value).and_then(|bits| i16::try_from(signed(bits, ty.bits())).ok())
         {
             Some(small) if small >= 0 && ty != Ty::I64 => small.to_string(),
             Some(small) => format!("(({}){small})", signed_name(ty)),

@@ -7,7 +7,7 @@ use crate::ir::{Asm, Cast, Cond, FloatCond, FloatOp, Inst, IntOp, Named, Op, Spa
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
         let args = &inst.args[..];
-        let ty = inst.results.first().map_or(Ty::Bool, |&result| self.f.ty(result));
+        let ty = inst.results.first().map_or(Ty::Bool, |&result| self.m.ty(result));
         let operand = |index: usize| self.operand(args[index]);
         let expression = match &inst.op {
             Op::Copy => operand(0),
@@ -50,7 +50,7 @@ impl Emitter<'_> {
             Shl => "<<",
             LShr | AShr => ">>",
         };
-        let ty = self.f.ty(a);
+        let ty = self.m.ty(a);
         let (x, y) = match op {
             AddNsw | SubNsw | MulNsw | SDiv | SRem => {
                 (self.signed_operand(a), self.signed_operand(b))
@@ -60,7 +60,7 @@ impl Emitter<'_> {
             Mul | Shl if ty.bits() < 32 => (format!("(uint){}", self.operand(a)), self.operand(b)),
             _ => (self.operand(a), self.operand(b)),
         };
-        let (known, bits) = (self.f.signed_constant_of(b), i64::from(ty.bits()));
+        let (known, bits) = (self.m.signed_constant_of(b), i64::from(ty.bits()));
         match op {
             UDiv | URem | SDiv | SRem
                 if known.is_none_or(|divisor| divisor == 0 || divisor == -1) =>
@@ -84,7 +84,7 @@ impl Emitter<'_> {
             Cond::ULt | Cond::SLt => "<",
             Cond::ULe | Cond::SLe => "<=",
         };
-        if matches!(cond, Cond::SLt | Cond::SLe) && self.f.ty(a).is_int() {
+        if matches!(cond, Cond::SLt | Cond::SLe) && self.m.ty(a).is_int() {
             format!("{} {symbol} {}", self.signed_operand(a), self.signed_operand(b))
         } else {
             format!("{} {symbol} {}", self.operand(a), self.operand(b))
@@ -94,7 +94,7 @@ impl Emitter<'_> {
     fn float(&mut self, inst: &Inst, op: FloatOp, fusable: bool) {
         let (result, [a, b]) =
             (inst.results[0], [0, 1].map(|index| self.operand(inst.args[index])));
-        let ty = self.f.ty(result);
+        let ty = self.m.ty(result);
         let symbol = ["+", "-", "*", "/"][op.code()];
         match op {
             FloatOp::Div if ty == Ty::F32 => self.assign(result, &format!("gk_quotient({a}, {b})")),
@@ -113,7 +113,7 @@ impl Emitter<'_> {
     }
 
     fn cast(&self, cast: Cast, value: Value, to: Ty) -> String {
-        let (x, from, name) = (self.operand(value), self.f.ty(value), type_name(to));
+        let (x, from, name) = (self.operand(value), self.m.ty(value), type_name(to));
         let (bits, top) = (to.bits(), crate::ir::low_bits(to.bits()));
         match cast {
             Cast::Resize if to == Ty::Bool => format!("{x} & 1"),

@@ -19,7 +19,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
 use super::{Unit, tolerance};
-use crate::analysis::components;
+use crate::ir::graph::components;
 
 /// The most LLVM instructions that a kernel may have once it is inlined and unrolled.
 pub const INLINE_LIMIT: u64 = 500_000;

@@ -24,4 +24,6 @@ pub use clang::{Toolchain, toolchain};
 pub(crate) use cleanup::{INLINE_LIMIT, clean_up};
 use load::{Failed, Report};
 pub use load::{Loaded, load, respond};
-pub use unit::{HEADER_PREFIX, KernelDecl, Unit, VariableDecl};
+
+use crate::ir::HEADER_PREFIX;
+pub use unit::{KernelDecl, Unit, VariableDecl};

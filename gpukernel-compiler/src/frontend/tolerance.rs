@@ -18,7 +18,7 @@ use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode, Instructi
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::llvm::{Opcode, Val, ValueKind};
-use crate::analysis::components;
+use crate::ir::graph::components;
 
 /// clang's part. A constant shift by the width or more is an error, because clang folds it to a
 /// wrong value before anything here can see it.

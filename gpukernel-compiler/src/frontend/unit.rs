@@ -6,7 +6,7 @@ use inkwell::module::Module;
 /// An NVPTX module as its front end wrote it, with what its debug info or its types say.
 pub struct Unit<'ctx> {
     /// Verified and not yet optimised. File names in its line tables are relative to the request's
-    /// root where they lie under it, and start with [`HEADER_PREFIX`] for our own headers.
+    /// root where they lie under it, and start with `HEADER_PREFIX` for our own headers.
     pub module: Module<'ctx>,
     pub types: Types,
     /// The selected kernels. Each has one parameter for each of its LLVM function's, of the same
@@ -17,9 +17,6 @@ pub struct Unit<'ctx> {
     /// Whether it should mean what nvcc makes of it, and not what LLVM's rules alone say.
     pub is_cuda: bool,
 }
-
-/// How the names of our own headers start in line tables and diagnostics.
-pub const HEADER_PREFIX: &str = "<gpukernel>/";
 
 pub struct KernelDecl {
     pub signature: Signature,

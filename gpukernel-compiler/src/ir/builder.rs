@@ -6,29 +6,29 @@ use gpukernel_abi::convention::header;
 
 use super::*;
 
-pub struct Builder<'f> {
-    pub f: &'f mut Function,
+pub struct Builder<'m> {
+    pub m: &'m mut Module,
     pub block: BlockId,
     pub loc: Loc,
 }
 
-impl<'f> Builder<'f> {
-    pub fn new(f: &'f mut Function, block: BlockId) -> Self {
-        Self { f, block, loc: Loc::default() }
+impl<'m> Builder<'m> {
+    pub fn new(m: &'m mut Module, block: BlockId) -> Self {
+        Self { m, block, loc: Loc::default() }
     }
 
     pub fn push(&mut self, inst: Inst) {
-        self.f.blocks[self.block].insts.push(inst);
+        self.m.blocks[self.block].insts.push(inst);
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], types: &[Ty]) -> Values {
-        let results: Values = types.iter().map(|&ty| self.f.new_value(ty)).collect();
+        let results: Values = types.iter().map(|&ty| self.m.new_value(ty)).collect();
         self.push(Inst { op, args: args.into(), results: results.clone(), loc: self.loc });
         results
     }
 
     pub fn value(&mut self, op: Op, args: &[Value], ty: Ty) -> Value {
-        fold(self.f, &op, args, ty).unwrap_or_else(|| self.emit(op, args, &[ty])[0])
+        fold(self.m, &op, args, ty).unwrap_or_else(|| self.emit(op, args, &[ty])[0])
     }
 
     /// Defines `result`, which an instruction that was removed used to define, as `value`.
@@ -44,11 +44,11 @@ impl<'f> Builder<'f> {
     }
 
     pub fn ty(&self, value: Value) -> Ty {
-        self.f.ty(value)
+        self.m.ty(value)
     }
 
     pub fn constant(&mut self, ty: Ty, bits: u64) -> Value {
-        self.f.constant(ty, bits)
+        self.m.constant(ty, bits)
     }
 
     pub fn i32(&mut self, bits: u32) -> Value {
@@ -124,7 +124,7 @@ impl<'f> Builder<'f> {
 
     /// A pointer to `object`, typed with its space.
     pub fn address(&mut self, object: ObjectId) -> Value {
-        let space = self.f.objects[object].kind.space();
+        let space = self.m.objects[object].kind.space();
         self.value(Op::Address(object), &[], Ty::Ptr(space))
     }
 
@@ -158,7 +158,7 @@ impl<'f> Builder<'f> {
     /// The arguments with which each reporting function of the prelude starts: the status buffer,
     /// the launch's token and the block's index.
     pub fn reporter(&mut self) -> Values {
-        let status = self.f.singleton(ObjectKind::Status);
+        let status = self.m.singleton(ObjectKind::Status);
         let status = self.address(status);
         let token = self.value(Op::Argument(header::TOKEN), &[], Ty::I32);
         let block = Special::BLOCK.map(|special| self.special(special));
@@ -177,19 +177,19 @@ impl<'f> Builder<'f> {
 
     /// Ends the thread. What is emitted next is unreachable.
     pub fn exit(&mut self) {
-        let dead = self.f.new_block(&[]);
+        let dead = self.m.new_block(&[]);
         self.end(Terminator::default(), dead);
     }
 
     pub fn terminate(&mut self, term: Terminator) {
-        self.f.blocks[self.block].term = term;
+        self.m.blocks[self.block].term = term;
     }
 
     /// Terminates the current block and continues in `next`, whose parameters it returns.
     pub fn end(&mut self, term: Terminator, next: BlockId) -> Values {
         self.terminate(term);
         self.block = next;
-        self.f.blocks[next].params.clone()
+        self.m.blocks[next].params.clone()
     }
 
     pub fn jump(&mut self, target: BlockId, args: &[Value]) -> Values {
@@ -198,7 +198,7 @@ impl<'f> Builder<'f> {
 
     /// Emits `then` under a condition.
     pub fn when(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
-        let (taken, after) = (self.f.new_block(&[]), self.f.new_block(&[]));
+        let (taken, after) = (self.m.new_block(&[]), self.m.new_block(&[]));
         self.end(Terminator::branch(condition, taken, after), taken);
         then(self);
         self.jump(after, &[]);
@@ -210,10 +210,10 @@ impl<'f> Builder<'f> {
         condition: Value,
         mut arm: impl FnMut(&mut Self, bool) -> Values,
     ) -> Values {
-        let (then, otherwise) = (self.f.new_block(&[]), self.f.new_block(&[]));
+        let (then, otherwise) = (self.m.new_block(&[]), self.m.new_block(&[]));
         self.end(Terminator::branch(condition, then, otherwise), then);
         let first = arm(self, true);
-        let after = self.f.new_block(&self.f.types(&first));
+        let after = self.m.new_block(&self.m.types(&first));
         self.end(Terminator::jump(Edge::new(after, &first)), otherwise);
         let second = arm(self, false);
         self.jump(after, &second)
@@ -226,8 +226,8 @@ impl<'f> Builder<'f> {
         end: Value,
         body: impl FnOnce(&mut Self, Value),
     ) -> BlockId {
-        let header = self.f.new_block(&[self.ty(start)]);
-        let (inside, after) = (self.f.new_block(&[]), self.f.new_block(&[]));
+        let header = self.m.new_block(&[self.ty(start)]);
+        let (inside, after) = (self.m.new_block(&[]), self.m.new_block(&[]));
         let index = self.jump(header, &[start])[0];
         let more = self.compare(Cond::SLt, index, end);
         self.end(Terminator::branch(more, inside, after), inside);

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
-impl Function {
+impl Module {
     /// Hands each instruction to `visit`, which pushes it again or emits what replaces it.
     pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Builder<'_>, Inst)) {
         for block in self.blocks.ids() {
@@ -110,6 +110,6 @@ impl Function {
             let all = self.blocks[block].term.successors().rev();
             all.filter(|&next| !stop(next))
         };
-        crate::analysis::reverse_postorder(start, successors)
+        graph::reverse_postorder(start, successors)
     }
 }

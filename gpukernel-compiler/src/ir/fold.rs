@@ -1,23 +1,23 @@
 //! Operations whose result is known without running them.
 
-use super::{Cast, Cond, Function, IntOp, Op, Ty, Value, low_bits, signed};
+use super::{Cast, Cond, IntOp, Module, Op, Ty, Value, low_bits, signed};
 
 /// The value that `op` gives, if it is a constant or one of `args`.
-pub fn fold(f: &mut Function, op: &Op, args: &[Value], ty: Ty) -> Option<Value> {
-    let constant = |index: usize| f.constant_of(args[index]);
+pub fn fold(m: &mut Module, op: &Op, args: &[Value], ty: Ty) -> Option<Value> {
+    let constant = |index: usize| m.constant_of(args[index]);
     let bits = match *op {
         Op::Copy => return Some(args[0]),
         Op::Select if args[1] == args[2] => return Some(args[1]),
         Op::Select => return Some(args[2 - constant(0)? as usize]),
         Op::Offset { .. } => return (constant(1)? == 0).then_some(args[0]),
-        Op::Cast(Cast::Resize | Cast::SignExtend | Cast::Bits) if f.ty(args[0]) == ty => {
+        Op::Cast(Cast::Resize | Cast::SignExtend | Cast::Bits) if m.ty(args[0]) == ty => {
             return Some(args[0]);
         }
         Op::Cast(Cast::Resize) if ty.is_int() => constant(0)?,
         Op::Cast(Cast::Bits | Cast::PtrToInt) => constant(0)?,
         Op::Cast(Cast::IntToPtr) => constant(0).filter(|&address| address == 0)?,
-        Op::Cast(Cast::SignExtend) => f.signed_constant_of(args[0])? as u64,
-        Op::Compare(cond) => compare(cond, constant(0)?, constant(1)?, f.ty(args[0]).bits()).into(),
+        Op::Cast(Cast::SignExtend) => m.signed_constant_of(args[0])? as u64,
+        Op::Compare(cond) => compare(cond, constant(0)?, constant(1)?, m.ty(args[0]).bits()).into(),
         Op::Int(op) => match (constant(0), constant(1)) {
             (Some(a), Some(b)) => evaluate(op, a, b, ty.bits())?,
             (_, Some(b)) => return with_constant(op, args[0], (args[1], b), ty),
@@ -26,7 +26,7 @@ pub fn fold(f: &mut Function, op: &Op, args: &[Value], ty: Ty) -> Option<Value> 
         },
         _ => return None,
     };
-    Some(f.constant(ty, bits))
+    Some(m.constant(ty, bits))
 }
 
 fn commutes(op: IntOp) -> bool {

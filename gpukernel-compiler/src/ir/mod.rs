@@ -1,22 +1,28 @@
-//! Our IR: one function of scalar SSA values, whose blocks take parameters in place of phis.
+//! Our IR: a module of functions over scalar SSA values, whose blocks take parameters in place of
+//! phis.
 //!
-//! [`verify`] lists its invariants, and `Display` prints it.
+//! `analysis/verify.rs` lists its invariants. `Display` prints it, and `FromStr` reads that back.
 
 mod builder;
 mod edit;
+mod effects;
 mod fold;
-mod function;
+pub mod graph;
+mod module;
 mod op;
 mod source_map;
+mod table;
 mod text;
-mod verify;
+mod types;
 
 pub use builder::Builder;
+pub use effects::Effects;
 pub use fold::fold;
-pub use function::*;
+pub use module::*;
 pub use op::*;
-pub use source_map::{Frame, Loc, SourceMap};
-pub use verify::{Legal, Stage, verify};
+pub use source_map::{Frame, HEADER_PREFIX, Loc, SourceMap};
+pub use table::*;
+pub use types::*;
 
 /// Why a kernel was not translated.
 #[derive(Debug)]

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{BlockId, ObjectId, Space};
+use super::{FunctionId, ObjectId, Space, Ty};
 
 /// Declares a plain enum together with each variant's name in the text form.
 macro_rules! named {
@@ -110,6 +110,27 @@ named! {
     }
 }
 
+impl AtomicOp {
+    /// OpenCL C's function for it, if every device that has the width has it.
+    pub fn in_opencl(self, ty: Ty) -> Option<&'static str> {
+        use AtomicOp::*;
+        Some(match (self, ty) {
+            (Exchange, Ty::I32) => "atomic_xchg",
+            (Add, Ty::I32) => "atomic_add",
+            (And, Ty::I32) => "atomic_and",
+            (Or, Ty::I32) => "atomic_or",
+            (Xor, Ty::I32) => "atomic_xor",
+            (SMin | UMin, Ty::I32) => "atomic_min",
+            (SMax | UMax, Ty::I32) => "atomic_max",
+            (CompareSwap, Ty::I32) => "atomic_cmpxchg",
+            (Exchange, Ty::I64) => "atom_xchg",
+            (Add, Ty::I64) => "atom_add",
+            (CompareSwap, Ty::I64) => "atom_cmpxchg",
+            _ => return None,
+        })
+    }
+}
+
 impl Special {
     pub const THREAD: [Self; 3] = [Self::ThreadX, Self::ThreadY, Self::ThreadZ];
     pub const BLOCK: [Self; 3] = [Self::BlockX, Self::BlockY, Self::BlockZ];
@@ -127,6 +148,16 @@ impl Sync {
 
     pub fn takes_mask(self) -> bool {
         self.code() >= Self::Warp.code()
+    }
+
+    /// How many it takes.
+    pub fn operands(self) -> usize {
+        match self {
+            Self::Barrier | Self::Converge | Self::ActiveMask => 0,
+            Self::Count | Self::Yield | Self::Warp => 1,
+            _ if self.is_shuffle() => 4,
+            _ => 2,
+        }
     }
 
     pub fn is_shuffle(self) -> bool {
@@ -220,29 +251,12 @@ pub enum Op {
     Fence(Scope),
     Sync(Sync),
     Asm(Box<Asm>),
-    /// Of the function that starts at this block.
-    Call(BlockId),
+    Call(FunctionId),
 }
 
 impl Op {
-    /// Whether it matters even if its results are unused.
-    pub fn has_effect(&self) -> bool {
-        match self {
-            Self::Load(mem) => mem.volatile,
-            Self::Asm(asm) => asm.volatile || asm.clobbers_memory,
-            Self::Effect(_)
-            | Self::Store(_)
-            | Self::Atomic(_)
-            | Self::Fence(_)
-            | Self::Sync(_)
-            | Self::Call(_) => true,
-            _ => false,
-        }
-    }
-
-    /// Whether its results depend only on its arguments, the launch and the thread.
-    pub fn is_pure(&self) -> bool {
-        !self.has_effect() && !matches!(self, Self::Load(_) | Self::Asm(_))
+    pub fn callee(&self) -> Option<FunctionId> {
+        if let Self::Call(callee) = self { Some(*callee) } else { None }
     }
 
     /// Whether it touches the memory that its first argument points to.

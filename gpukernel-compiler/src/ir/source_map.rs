@@ -6,11 +6,13 @@ use gpukernel_abi::{Diagnostic, Location, Note, Site, SiteKind};
 use rustc_hash::FxHashMap;
 
 use super::Error;
-use crate::frontend::HEADER_PREFIX;
+
+/// How the names of our own headers start in line tables and diagnostics.
+pub const HEADER_PREFIX: &str = "<gpukernel>/";
 
 /// A frame of a [`SourceMap`], or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Loc(u32);
+pub struct Loc(pub(super) u32);
 
 pub struct Frame {
     pub file: Rc<str>,

@@ -22,11 +22,11 @@ struct Place {
 }
 
 /// With `checked`, a run-time index also needs the copy, whose bounds are then guarded.
-pub fn run(f: &mut Function, layout: &Layout, checked: bool) {
-    let (places, escaped) = trace(f);
+pub fn run(m: &mut Module, layout: &Layout, checked: bool) {
+    let (places, escaped) = trace(m);
     let mut copied = escaped.clone();
     let mut shifts = FxHashMap::<Value, Value>::default();
-    f.rewrite(|b, inst| {
+    m.rewrite(|b, inst| {
         let first = inst.args.first().and_then(|arg| places.get(arg));
         let Some(place) = first.filter(|place| !escaped.contains(&place.object)) else {
             return b.push(inst);
@@ -34,7 +34,7 @@ pub fn run(f: &mut Function, layout: &Layout, checked: bool) {
         let shift = shifts.get(&inst.args[0]).copied();
         if let Op::Offset { scale, .. } = inst.op {
             let mut shift = shift.unwrap_or_else(|| b.i64(0));
-            if b.f.constant_of(inst.args[1]).is_none() {
+            if b.m.constant_of(inst.args[1]).is_none() {
                 let bytes = b.int_by(IntOp::MulNsw, inst.args[1], scale);
                 shift = b.int(IntOp::AddNsw, shift, bytes);
             }
@@ -58,26 +58,26 @@ pub fn run(f: &mut Function, layout: &Layout, checked: bool) {
             }
         }
     });
-    for object in f.objects.ids() {
-        if let ObjectKind::Parameter(offset) = f.objects[object].kind {
+    for object in m.objects.ids() {
+        if let ObjectKind::Parameter(offset) = m.objects[object].kind {
             if copied.contains(&object) {
-                f.prepend(Function::ENTRY, |b| fill(b, layout, object, offset));
+                m.prepend(Module::ENTRY, |b| fill(b, layout, object, offset));
             }
-            f.objects[object].kind = ObjectKind::Private;
+            m.objects[object].kind = ObjectKind::Private;
         }
     }
 }
 
 /// The pointers into parameters, and the parameters that are used for more than loads.
-fn trace(f: &Function) -> (FxHashMap<Value, Place>, FxHashSet<ObjectId>) {
+fn trace(m: &Module) -> (FxHashMap<Value, Place>, FxHashSet<ObjectId>) {
     let mut places = FxHashMap::<Value, Place>::default();
     let mut escaped = FxHashSet::default();
-    for block in f.blocks.iter() {
+    for block in m.blocks.iter() {
         for inst in &block.insts {
             let base = inst.args.first().and_then(|arg| places.get(arg)).copied();
             match (&inst.op, base) {
                 (&Op::Address(object), _) => {
-                    if let ObjectKind::Parameter(start) = f.objects[object].kind {
+                    if let ObjectKind::Parameter(start) = m.objects[object].kind {
                         places.insert(
                             inst.results[0],
                             Place { object, start: start.into(), reach: Some(0), step: 0 },
@@ -85,7 +85,7 @@ fn trace(f: &Function) -> (FxHashMap<Value, Place>, FxHashSet<ObjectId>) {
                     }
                 }
                 (&Op::Offset { scale, len }, Some(mut place)) => {
-                    if let Some(index) = f.constant_of(inst.args[1]) {
+                    if let Some(index) = m.constant_of(inst.args[1]) {
                         place.start = place.start.wrapping_add(index.wrapping_mul(scale));
                     } else {
                         let further = len
@@ -117,7 +117,7 @@ fn read(
     ty: Ty,
 ) -> Option<Value> {
     let bytes = u64::from(ty.bytes());
-    let Object { kind: ObjectKind::Parameter(base), size, .. } = b.f.objects[place.object] else {
+    let Object { kind: ObjectKind::Parameter(base), size, .. } = b.m.objects[place.object] else {
         return None;
     };
     let whole = u64::from(base)..u64::from(base) + size;
@@ -149,7 +149,7 @@ fn read(
 }
 
 fn fill(b: &mut Builder<'_>, layout: &Layout, object: ObjectId, base: u32) {
-    let Object { size, align, .. } = b.f.objects[object];
+    let Object { size, align, .. } = b.m.objects[object];
     let copy = b.address(object);
     let mut at = base;
     let end = base + size as u32;

@@ -5,11 +5,10 @@
 
 use gpukernel_abi::Target;
 
-use crate::emit::atomic_function;
 use crate::ir::*;
 
-pub fn run(f: &mut Function, target: Target) {
-    f.rewrite(|b, inst| {
+pub fn run(m: &mut Module, target: Target) {
+    m.rewrite(|b, inst| {
         let Op::Atomic(op) = inst.op else {
             return b.push(inst);
         };
@@ -26,7 +25,7 @@ pub fn run(f: &mut Function, target: Target) {
             old
         } else if let Some(suffix) = ptx_suffix(op, ty).filter(|_| target == Target::Nvidia) {
             ptx(b, &suffix, address, operands)
-        } else if atomic_function(op, ty).is_some() {
+        } else if op.in_opencl(ty).is_some() {
             return b.push(inst);
         } else {
             retry_loop(b, op, address, operands)
@@ -81,7 +80,7 @@ fn retry_loop(b: &mut Builder<'_>, op: AtomicOp, mut address: Value, operands: &
         let low = b.resize(low, word);
         shift = b.int_by(IntOp::Shl, low, 3);
     }
-    let (again, done) = (b.f.new_block(&[word]), b.f.new_block(&[]));
+    let (again, done) = (b.m.new_block(&[word]), b.m.new_block(&[]));
     let guess = b.jump(again, &[zero])[0];
     let old = b.int(IntOp::LShr, guess, shift);
     let old_bits = b.resize(old, cell);

@@ -84,23 +84,23 @@ struct Checker<'a> {
     bounds: FxHashMap<Value, Bounds>,
 }
 
-pub fn run(f: &mut Function, layout: &Layout, map: &mut SourceMap) {
+pub fn run(m: &mut Module, layout: &Layout, map: &mut SourceMap) {
     let mut checker =
-        Checker { layout, map, provenance: Provenance::new(f), bounds: FxHashMap::default() };
-    for block in f.blocks.ids() {
-        for param in pointers(f, &f.blocks[block].params) {
-            let parts = Bounds::TYPES.map(|ty| f.new_value(ty));
-            f.blocks[block].params.extend(parts);
+        Checker { layout, map, provenance: Provenance::new(m), bounds: FxHashMap::default() };
+    for block in m.blocks.ids() {
+        for param in pointers(m, &m.blocks[block].params) {
+            let parts = Bounds::TYPES.map(|ty| m.new_value(ty));
+            m.blocks[block].params.extend(parts);
             checker.bounds.insert(param, Bounds::from_parts(parts));
         }
     }
     // Blocks are in reverse postorder, so a pointer has its bounds before it is used.
-    for block in f.blocks.ids() {
-        let last = f.rewrite_block(block, |b, inst| checker.instruction(b, inst));
-        let mut term = std::mem::take(&mut f.blocks[last].term);
-        let mut b = Builder::new(f, last);
+    for block in m.blocks.ids() {
+        let last = m.rewrite_block(block, |b, inst| checker.instruction(b, inst));
+        let mut term = std::mem::take(&mut m.blocks[last].term);
+        let mut b = Builder::new(m, last);
         for edge in &mut term.edges {
-            for arg in pointers(b.f, &edge.args) {
+            for arg in pointers(b.m, &edge.args) {
                 edge.args.extend(checker.of(&mut b, arg).parts());
             }
         }
@@ -108,14 +108,14 @@ pub fn run(f: &mut Function, layout: &Layout, map: &mut SourceMap) {
     }
 }
 
-fn pointers(f: &Function, values: &[Value]) -> Values {
+fn pointers(m: &Module, values: &[Value]) -> Values {
     let all = values.iter().copied();
-    all.filter(|&value| f.ty(value).space().is_some()).collect()
+    all.filter(|&value| m.ty(value).space().is_some()).collect()
 }
 
 /// Emits `fail` unless `fine` holds, and nothing if it is known to.
 fn unless(b: &mut Builder<'_>, fine: Value, fail: impl FnOnce(&mut Builder<'_>)) {
-    if b.f.constant_of(fine) != Some(1) {
+    if b.m.constant_of(fine) != Some(1) {
         let failed = b.not(fine);
         b.when(failed, fail);
     }
@@ -139,7 +139,7 @@ impl Checker<'_> {
             });
         }
         b.push(inst.clone());
-        for result in pointers(b.f, &inst.results) {
+        for result in pointers(b.m, &inst.results) {
             let bounds = self.derive(b, &inst, result);
             self.bounds.insert(result, bounds);
         }
@@ -178,7 +178,7 @@ impl Checker<'_> {
                 Bounds::from_parts([b.i32(1 + index), start, zero, length])
             }
             Base::Object(id) => {
-                let object = b.f.objects[id].clone();
+                let object = b.m.objects[id].clone();
                 let length = match object.kind {
                     ObjectKind::DynamicShared => {
                         let bytes = Op::Argument(header::DYNAMIC_SHARED_BYTES);

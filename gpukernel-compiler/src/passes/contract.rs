@@ -5,18 +5,18 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Builder, FloatOp, Function, Op, Value};
+use crate::ir::{Builder, FloatOp, Module, Op, Value};
 
 /// The factors of a product, and whether it is negated.
 #[derive(Clone, Copy)]
 struct Product([Value; 2], bool);
 
-pub fn run(f: &mut Function) {
-    let mut uses = f.values.with(0u32);
-    f.blocks.iter().flat_map(|block| block.operands()).for_each(|value| uses[value] += 1);
-    for block in f.blocks.ids() {
+pub fn run(m: &mut Module) {
+    let mut uses = m.values.with(0u32);
+    m.blocks.iter().flat_map(|block| block.operands()).for_each(|value| uses[value] += 1);
+    for block in m.blocks.ids() {
         let mut products = FxHashMap::<Value, Product>::default();
-        f.rewrite_block(block, |b, inst| {
+        m.rewrite_block(block, |b, inst| {
             match inst.op {
                 Op::Float { op: FloatOp::Mul, fusable: true } => {
                     products.insert(inst.results[0], Product([inst.args[0], inst.args[1]], false));

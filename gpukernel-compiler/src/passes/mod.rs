@@ -1,17 +1,17 @@
 //! The transformations of the IR, one a file. [`pipeline`] lists them in order.
 
-mod arguments;
-mod atomics;
-mod calls;
-mod checked;
-mod contract;
-mod lower;
-mod overflow;
+pub mod arguments;
+pub mod atomics;
+pub mod calls;
+pub mod checked;
+pub mod contract;
+pub mod lower;
+pub mod overflow;
 pub mod pipeline;
 mod recursion;
-mod simplify;
-mod spaces;
-mod vectors;
-mod waits;
+pub mod simplify;
+pub mod spaces;
+pub mod vectors;
+pub mod waits;
 
 pub use calls::too_large;

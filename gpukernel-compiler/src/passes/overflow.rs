@@ -5,16 +5,16 @@
 //! addresses faster.
 
 use crate::analysis::{Cfg, Defs};
-use crate::ir::{Cast, Function, IntOp, Op, Table, Value};
+use crate::ir::{Cast, IntOp, Module, Op, Table, Value};
 
 /// A larger factor is taken for a hash's.
 const LARGEST_STRIDE: u64 = 1 << 16;
 
-pub fn run(f: &mut Function) {
-    let cfg = Cfg::new(f);
-    let defs = Defs::new(f, &cfg);
-    let (in_address, from_data) = (in_addresses(f, &defs), from_data(f, &cfg));
-    for inst in f.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+pub fn run(m: &mut Module) {
+    let cfg = Cfg::new(m);
+    let defs = Defs::new(m, &cfg);
+    let (in_address, from_data) = (in_addresses(m, &defs), from_data(m, &cfg));
+    for inst in m.blocks.iter_mut().flat_map(|block| &mut block.insts) {
         let wrapping = match inst.op {
             Op::Int(IntOp::AddNsw) => IntOp::Add,
             Op::Int(IntOp::SubNsw) => IntOp::Sub,
@@ -28,11 +28,11 @@ pub fn run(f: &mut Function) {
 }
 
 /// The values that go into an address whole, so that their overflow would be out of bounds.
-fn in_addresses(f: &Function, defs: &Defs<'_>) -> Table<Value, bool> {
+fn in_addresses(m: &Module, defs: &Defs<'_>) -> Table<Value, bool> {
     use IntOp::*;
-    let offsets = f.insts().filter(|inst| matches!(inst.op, Op::Offset { .. }));
+    let offsets = m.insts().filter(|inst| matches!(inst.op, Op::Offset { .. }));
     let mut work: Vec<_> = offsets.map(|inst| inst.args[1]).collect();
-    let mut found = f.values.with(false);
+    let mut found = m.values.with(false);
     while let Some(value) = work.pop() {
         if std::mem::replace(&mut found[value], true) {
             continue;
@@ -53,12 +53,12 @@ fn in_addresses(f: &Function, defs: &Defs<'_>) -> Table<Value, bool> {
 }
 
 /// The values that rest on more than thread indices, arguments and small factors.
-fn from_data(f: &Function, cfg: &Cfg) -> Table<Value, bool> {
+fn from_data(m: &Module, cfg: &Cfg) -> Table<Value, bool> {
     let is_large = |&factor: &Value| {
-        f.signed_constant_of(factor).is_some_and(|it| it.unsigned_abs() > LARGEST_STRIDE)
+        m.signed_constant_of(factor).is_some_and(|it| it.unsigned_abs() > LARGEST_STRIDE)
     };
-    let (mut users, mut work) = (f.values.with(Vec::new()), Vec::new());
-    for block in cfg.order.iter().map(|&block| &f.blocks[block]) {
+    let (mut users, mut work) = (m.values.with(Vec::new()), Vec::new());
+    for block in cfg.order.iter().map(|&block| &m.blocks[block]) {
         for inst in &block.insts {
             match inst.op {
                 Op::Argument(_) | Op::Special(_) | Op::Compare(_) => {}
@@ -72,11 +72,11 @@ fn from_data(f: &Function, cfg: &Cfg) -> Table<Value, bool> {
             }
         }
         for edge in &block.term.edges {
-            let passed = edge.args.iter().zip(&f.blocks[edge.target].params);
+            let passed = edge.args.iter().zip(&m.blocks[edge.target].params);
             passed.for_each(|(&arg, &param)| users[arg].push(param));
         }
     }
-    let mut found = f.values.with(false);
+    let mut found = m.values.with(false);
     while let Some(value) = work.pop() {
         if !std::mem::replace(&mut found[value], true) {
             work.extend(&users[value]);

@@ -5,59 +5,60 @@ use gpukernel_abi::{Layout, Options, Target};
 use super::{
     arguments, atomics, calls, checked, contract, lower, overflow, simplify, spaces, vectors, waits,
 };
-use crate::ir::{Function, Legal, Op, Result, SourceMap, Stage, Ty, verify};
+use crate::analysis::{Legal, Stage, verify};
+use crate::ir::{Module, Op, Result, SourceMap, Ty};
 
 /// What every target needs.
 pub fn prepare(
-    f: &mut Function,
+    m: &mut Module,
     layout: &Layout,
     options: &Options,
     map: &mut SourceMap,
 ) -> Result<()> {
     // OpenCL C has neither recursion nor function pointers.
-    calls::run(f, map)?;
-    simplify::run(f);
+    calls::run(m, map)?;
+    simplify::run(m);
     // A kernel gets its parameters as one block of bytes and a buffer for each pointer.
-    arguments::run(f, layout, options.checked);
+    arguments::run(m, layout, options.checked);
     // Drivers differ in what they fuse, so nvcc's choices are made here.
-    contract::run(f);
-    simplify::run(f);
+    contract::run(m);
+    simplify::run(m);
     // Drivers differ in what they make of signed overflow, too.
-    overflow::run(f);
+    overflow::run(m);
     if options.checked {
         // Guards come last, so that they change nothing of what is fused.
-        checked::run(f, layout, map);
-        simplify::run(f);
+        checked::run(m, layout, map);
+        simplify::run(m);
     }
-    verify(f, Stage::Ssa)
+    verify(m, Stage::Ssa)
 }
 
 /// Settles what differs between NVIDIA's native lowering (`ptx`) and all the others.
-pub fn specialise(prepared: &Function, ptx: bool) -> Result<Function> {
-    let mut f = prepared.clone();
+pub fn specialise(prepared: &Module, ptx: bool) -> Result<Module> {
+    let mut m = prepared.clone();
     // Library code chooses between a PTX instruction and its emulation.
-    f.rewrite(|b, inst| match inst.op {
+    m.rewrite(|b, inst| match inst.op {
         Op::IsPtx => {
             let answer = b.constant(Ty::Bool, ptx.into());
             b.define(inst.results[0], answer);
         }
         _ => b.push(inst),
     });
-    simplify::run(&mut f);
+    simplify::run(&mut m);
     if !ptx {
         // NVIDIA's hardware keeps a warp in step and lets a spinning thread's peers run.
-        waits::run(&mut f);
+        waits::run(&mut m);
     }
     // OpenCL C 1.2 has no generic pointer.
-    spaces::run(&mut f, ptx);
-    simplify::run(&mut f);
-    verify(&f, Stage::Ssa)?;
-    Ok(f)
+    spaces::run(&mut m, ptx);
+    simplify::run(&mut m);
+    verify(&m, Stage::Ssa)?;
+    Ok(m)
 }
 
 /// The function for each of `targets` that the kernel needs a program for.
 pub fn finish<'a>(
-    specialised: &'a Function,
+    specialised: &'a Module,
     targets: &'a [Target],
     map: &'a mut SourceMap,
 ) -> impl Iterator<Item = Result<(Target, Legal)>> {
@@ -66,13 +67,13 @@ pub fn finish<'a>(
         _ => lower::Forms::of(specialised),
     };
     targets.iter().filter(move |&&target| forms.has(target)).map(move |&target| {
-        let mut f = specialised.clone();
+        let mut m = specialised.clone();
         // Vector accesses keep local arrays out of registers, and loops over threads from vectorising.
-        vectors::run(&mut f, target);
+        vectors::run(&mut m, target);
         // OpenCL C has few atomics, and none on floats.
-        atomics::run(&mut f, target);
+        atomics::run(&mut m, target);
         // OpenCL C has no warps, and allows no barrier that some work-items miss.
-        lower::run(&mut f, target, forms, map)?;
-        Ok((target, Legal::new(f)?))
+        lower::run(&mut m, target, forms, map)?;
+        Ok((target, Legal::new(m)?))
     })
 }

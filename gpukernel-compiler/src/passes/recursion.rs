@@ -64,46 +64,46 @@ impl Stack {
 /// `entries` pairs each function's entry, as calls name it, with the entry of a copy to transform.
 /// `outer` is the call from outside the group.
 pub fn run(
-    f: &mut Function,
+    m: &mut Module,
     map: &mut SourceMap,
-    entries: &[(BlockId, BlockId)],
+    entries: &[(FunctionId, BlockId)],
     outer: (BlockId, &Inst, BlockId),
 ) {
     let mut calls = vec![Call { block: outer.0, inst: outer.1.clone(), after: outer.2 }];
     let mut functions = Vec::new();
     for &(name, entry) in entries {
         let first = calls.len();
-        for block in f.reachable(entry, |_| false) {
+        for block in m.reachable(entry, |_| false) {
             let is_call = |inst: &Inst| matches!(inst.op, Op::Call(_));
             let mut rest = block;
-            while let Some(index) = f.blocks[rest].insts.iter().position(is_call) {
-                let (inst, after) = cut_at_call(f, rest, index);
+            while let Some(index) = m.blocks[rest].insts.iter().position(is_call) {
+                let (inst, after) = cut_at_call(m, rest, index);
                 // Until the call is wired, its arguments count as used by its block.
-                f.blocks[rest].term.args = inst.args.clone();
+                m.blocks[rest].term.args = inst.args.clone();
                 calls.push(Call { block: std::mem::replace(&mut rest, after), inst, after });
             }
         }
-        let blocks = f.reachable(entry, |_| false);
-        functions.push((name, lay_out(f, &blocks, &calls[first..]), blocks));
+        let blocks = m.reachable(entry, |_| false);
+        functions.push((name, lay_out(m, &blocks, &calls[first..]), blocks));
     }
-    f.blocks[outer.0].term.args = outer.1.args.clone();
+    m.blocks[outer.0].term.args = outer.1.args.clone();
 
     let align = functions.iter().map(|(_, frame, _)| frame.align).max().unwrap_or(4);
     let size = functions.iter().map(|(_, frame, _)| frame.size).max().unwrap_or(4);
     let stride = size.next_multiple_of(align.into());
-    let frames = f.new_object(ObjectKind::Private, stride * u64::from(DEPTH_LIMIT), align);
-    let stack = Stack { frames, top: f.new_object(ObjectKind::Private, 4, 4), stride };
+    let frames = m.new_object(ObjectKind::Private, stride * u64::from(DEPTH_LIMIT), align);
+    let stack = Stack { frames, top: m.new_object(ObjectKind::Private, 4, 4), stride };
     for (name, frame, blocks) in &functions {
         for &block in blocks {
-            use_frame(f, block, frame, &stack);
-            if f.blocks[block].term.flow == Flow::Return {
-                emit_return(&mut Builder::new(f, block), &stack, &calls, *name);
+            use_frame(m, block, frame, &stack);
+            if m.blocks[block].term.flow == Flow::Return {
+                emit_return(&mut Builder::new(m, block), &stack, &calls, *name);
             }
         }
     }
     for (number, call) in (0..).zip(&calls) {
-        let args = take(&mut f.blocks[call.block].term.args);
-        let mut b = Builder { f, block: call.block, loc: call.inst.loc };
+        let args = take(&mut m.blocks[call.block].term.args);
+        let mut b = Builder { m, block: call.block, loc: call.inst.loc };
         if number == 0 {
             let (top, zero) = (b.address(stack.top), b.i32(0));
             b.store(top, zero);
@@ -120,14 +120,14 @@ pub fn run(
     }
 }
 
-fn lay_out(f: &Function, blocks: &[BlockId], calls: &[Call]) -> Frame {
+fn lay_out(m: &Module, blocks: &[BlockId], calls: &[Call]) -> Frame {
     let mut frame = Frame::default();
     frame.reserve(4, 4);
     let mut live: FxHashMap<_, FxHashSet<Value>> = FxHashMap::default();
     let mut changed = true;
     while take(&mut changed) {
         for &id in blocks.iter().rev() {
-            let block = &f.blocks[id];
+            let block = &m.blocks[id];
             let later =
                 block.term.successors().filter_map(|next| live.get(&next)).flatten().copied();
             let mut values: FxHashSet<_> = later.chain(block.operands()).collect();
@@ -136,20 +136,20 @@ fn lay_out(f: &Function, blocks: &[BlockId], calls: &[Call]) -> Frame {
             live.insert(id, values);
         }
     }
-    for block in blocks.iter().map(|&id| &f.blocks[id]) {
+    for block in blocks.iter().map(|&id| &m.blocks[id]) {
         for value in block.defined() {
             if calls.iter().any(|call| live[&call.after].contains(&value)) {
-                let bytes = f.ty(value).bytes();
+                let bytes = m.ty(value).bytes();
                 let offset = frame.reserve(bytes.into(), bytes);
                 frame.values.insert(value, offset);
             }
         }
         for inst in &block.insts {
             if let Op::Address(id) = inst.op
-                && f.objects[id].kind == ObjectKind::Private
+                && m.objects[id].kind == ObjectKind::Private
                 && !frame.objects.contains_key(&id)
             {
-                let offset = frame.reserve(f.objects[id].size, f.objects[id].align);
+                let offset = frame.reserve(m.objects[id].size, m.objects[id].align);
                 frame.objects.insert(id, offset);
             }
         }
@@ -158,7 +158,7 @@ fn lay_out(f: &Function, blocks: &[BlockId], calls: &[Call]) -> Frame {
 }
 
 /// Saves the block's values that live in the frame, and reads each again where it is used.
-fn use_frame(f: &mut Function, block: BlockId, frame: &Frame, stack: &Stack) {
+fn use_frame(m: &mut Module, block: BlockId, frame: &Frame, stack: &Stack) {
     let save = |b: &mut Builder<'_>, values: &[Value]| {
         for &value in values {
             if let Some(&offset) = frame.values.get(&value) {
@@ -174,9 +174,9 @@ fn use_frame(f: &mut Function, block: BlockId, frame: &Frame, stack: &Stack) {
             *value = b.load(slot, if ty.space().is_some() { Ty::PTR } else { ty });
         }
     };
-    let Block { params, insts, mut term, .. } = f.blocks[block].clone();
-    f.blocks[block].insts.clear();
-    let mut b = Builder::new(f, block);
+    let Block { params, insts, mut term, .. } = m.blocks[block].clone();
+    m.blocks[block].insts.clear();
+    let mut b = Builder::new(m, block);
     save(&mut b, &params);
     for mut inst in insts {
         b.loc = inst.loc;
@@ -195,8 +195,8 @@ fn use_frame(f: &mut Function, block: BlockId, frame: &Frame, stack: &Stack) {
     b.terminate(term);
 }
 
-fn emit_return(b: &mut Builder<'_>, stack: &Stack, calls: &[Call], function: BlockId) {
-    let results = take(&mut b.f.blocks[b.block].term.args);
+fn emit_return(b: &mut Builder<'_>, stack: &Stack, calls: &[Call], function: FunctionId) {
+    let results = take(&mut b.m.blocks[b.block].term.args);
     let slot = stack.slot(b, 0);
     let number = b.load(slot, Ty::I32);
     stack.shift(b, -1);

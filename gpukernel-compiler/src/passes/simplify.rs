@@ -7,23 +7,23 @@ use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Cast, Flow, Function, Op, Table, Terminator, Ty, Value, fold};
+use crate::ir::{BlockId, Cast, Flow, Module, Op, Table, Terminator, Ty, Value, fold};
 
-pub fn run(f: &mut Function) {
+pub fn run(m: &mut Module) {
     let mut aliases = Aliases::default();
     loop {
-        let folded_branch = fold_blocks(f, &mut aliases);
-        drop_unreachable(f);
-        if !forward_params(f, &mut aliases) && !folded_branch {
+        let folded_branch = fold_blocks(m, &mut aliases);
+        drop_unreachable(m);
+        if !forward_params(m, &mut aliases) && !folded_branch {
             break;
         }
     }
-    for block in f.blocks.iter_mut() {
+    for block in m.blocks.iter_mut() {
         block.operands_mut().for_each(|value| *value = aliases.resolve(*value));
     }
-    drop_unused(f);
-    merge_blocks(f);
-    drop_unreachable(f);
+    drop_unused(m);
+    merge_blocks(m);
+    drop_unreachable(m);
 }
 
 #[derive(Default)]
@@ -39,17 +39,17 @@ impl Aliases {
 }
 
 /// Returns whether a branch became a jump.
-fn fold_blocks(f: &mut Function, aliases: &mut Aliases) -> bool {
+fn fold_blocks(m: &mut Module, aliases: &mut Aliases) -> bool {
     let mut changed = false;
     let mut pointer_of = FxHashMap::default();
-    for block in f.reachable(Function::ENTRY, |_| false) {
-        let mut insts = take(&mut f.blocks[block].insts);
+    for block in m.reachable(Module::ENTRY, |_| false) {
+        let mut insts = take(&mut m.blocks[block].insts);
         insts.retain_mut(|inst| {
             inst.args.iter_mut().for_each(|arg| *arg = aliases.resolve(*arg));
             let [result] = inst.results[..] else {
                 return true;
             };
-            let ty = f.ty(result);
+            let ty = m.ty(result);
             let known = match inst.op {
                 Op::Cast(Cast::IntToPtr) if ty == Ty::PTR => pointer_of.get(&inst.args[0]).copied(),
                 _ => None,
@@ -57,14 +57,14 @@ fn fold_blocks(f: &mut Function, aliases: &mut Aliases) -> bool {
             if inst.op == Op::Cast(Cast::PtrToInt) {
                 pointer_of.insert(result, inst.args[0]);
             }
-            let known = known.or_else(|| fold(f, &inst.op, &inst.args, ty));
+            let known = known.or_else(|| fold(m, &inst.op, &inst.args, ty));
             aliases.0.extend(known.map(|value| (result, value)));
             known.is_none()
         });
-        f.blocks[block].insts = insts;
-        f.blocks[block].term.operands_mut().for_each(|value| *value = aliases.resolve(*value));
-        if let Some(taken) = taken_edge(f, &f.blocks[block].term) {
-            let term = &mut f.blocks[block].term;
+        m.blocks[block].insts = insts;
+        m.blocks[block].term.operands_mut().for_each(|value| *value = aliases.resolve(*value));
+        if let Some(taken) = taken_edge(m, &m.blocks[block].term) {
+            let term = &mut m.blocks[block].term;
             *term = Terminator::jump(term.edges.swap_remove(taken));
             changed = true;
         }
@@ -72,8 +72,8 @@ fn fold_blocks(f: &mut Function, aliases: &mut Aliases) -> bool {
     changed
 }
 
-fn taken_edge(f: &Function, term: &Terminator) -> Option<usize> {
-    let selector = f.constant_of(*term.args.first()?);
+fn taken_edge(m: &Module, term: &Terminator) -> Option<usize> {
+    let selector = m.constant_of(*term.args.first()?);
     match &term.flow {
         Flow::Return => None,
         _ if term.edges.iter().all(|edge| *edge == term.edges[0]) => Some(0),
@@ -84,22 +84,22 @@ fn taken_edge(f: &Function, term: &Terminator) -> Option<usize> {
     }
 }
 
-pub fn drop_unreachable(f: &mut Function) {
-    let order = f.reachable(Function::ENTRY, |_| false);
-    let mut old = take(&mut f.blocks);
-    let mut numbers = old.with(Function::ENTRY);
+pub fn drop_unreachable(m: &mut Module) {
+    let order = m.reachable(Module::ENTRY, |_| false);
+    let mut old = take(&mut m.blocks);
+    let mut numbers = old.with(Module::ENTRY);
     for &block in &order {
-        numbers[block] = f.blocks.push(take(&mut old[block]));
+        numbers[block] = m.blocks.push(take(&mut old[block]));
     }
-    let edges = f.blocks.iter_mut().flat_map(|block| &mut block.term.edges);
+    let edges = m.blocks.iter_mut().flat_map(|block| &mut block.term.edges);
     edges.for_each(|edge| edge.target = numbers[edge.target]);
 }
 
 /// What the edges pass for each parameter.
-fn incoming(f: &Function) -> FxHashMap<Value, Vec<Value>> {
+fn incoming(m: &Module) -> FxHashMap<Value, Vec<Value>> {
     let mut passed = FxHashMap::<_, Vec<_>>::default();
-    for edge in f.blocks.iter().flat_map(|block| &block.term.edges) {
-        for (&param, &arg) in f.blocks[edge.target].params.iter().zip(&edge.args) {
+    for edge in m.blocks.iter().flat_map(|block| &block.term.edges) {
+        for (&param, &arg) in m.blocks[edge.target].params.iter().zip(&edge.args) {
             passed.entry(param).or_default().push(arg);
         }
     }
@@ -107,10 +107,10 @@ fn incoming(f: &Function) -> FxHashMap<Value, Vec<Value>> {
 }
 
 /// Replaces each parameter that only ever gets one value. Returns whether there was any.
-fn forward_params(f: &Function, aliases: &mut Aliases) -> bool {
-    let passed = incoming(f);
+fn forward_params(m: &Module, aliases: &mut Aliases) -> bool {
+    let passed = incoming(m);
     let before = aliases.0.len();
-    for &param in f.blocks.iter().flat_map(|block| &block.params) {
+    for &param in m.blocks.iter().flat_map(|block| &block.params) {
         let args = passed[&param].iter().map(|&arg| aliases.resolve(arg));
         let mut others = args.filter(|&arg| arg != param);
         if let Some(only) = others.next().filter(|&first| others.all(|arg| arg == first)) {
@@ -120,50 +120,50 @@ fn forward_params(f: &Function, aliases: &mut Aliases) -> bool {
     aliases.0.len() != before
 }
 
-fn drop_unused(f: &mut Function) {
-    let passed = incoming(f);
-    let mut sources: Table<Value, &[Value]> = f.values.with(&[]);
+fn drop_unused(m: &mut Module) {
+    let passed = incoming(m);
+    let mut sources: Table<Value, &[Value]> = m.values.with(&[]);
     passed.iter().for_each(|(&param, args)| sources[param] = args);
     let mut work = Vec::new();
-    for block in f.blocks.iter() {
+    for block in m.blocks.iter() {
         work.extend(&block.term.args);
         for inst in &block.insts {
             inst.results.iter().for_each(|&result| sources[result] = &inst.args);
             work.extend(inst.args.iter().filter(|_| inst.op.has_effect()));
         }
     }
-    let mut used = f.values.with(false);
+    let mut used = m.values.with(false);
     while let Some(value) = work.pop() {
         if !std::mem::replace(&mut used[value], true) {
             work.extend(sources[value]);
         }
     }
-    let mut kept: Table<BlockId, Vec<bool>> = f.blocks.with(Vec::new());
-    for id in f.blocks.ids() {
-        let block = &mut f.blocks[id];
+    let mut kept: Table<BlockId, Vec<bool>> = m.blocks.with(Vec::new());
+    for id in m.blocks.ids() {
+        let block = &mut m.blocks[id];
         kept[id] = block.params.iter().map(|&param| used[param]).collect();
         block.params.retain(|param| used[*param]);
         block
             .insts
             .retain(|inst| inst.op.has_effect() || inst.results.iter().any(|&result| used[result]));
     }
-    for edge in f.blocks.iter_mut().flat_map(|block| &mut block.term.edges) {
+    for edge in m.blocks.iter_mut().flat_map(|block| &mut block.term.edges) {
         let mut keep = kept[edge.target].iter();
         edge.args.retain(|_| keep.next() == Some(&true));
     }
 }
 
-fn merge_blocks(f: &mut Function) {
-    let mut entries = f.blocks.with(0);
-    f.blocks.iter().flat_map(|block| block.term.successors()).for_each(|next| entries[next] += 1);
-    for block in f.blocks.ids() {
-        while let [edge] = &f.blocks[block].term.edges[..]
+fn merge_blocks(m: &mut Module) {
+    let mut entries = m.blocks.with(0);
+    m.blocks.iter().flat_map(|block| block.term.successors()).for_each(|next| entries[next] += 1);
+    for block in m.blocks.ids() {
+        while let [edge] = &m.blocks[block].term.edges[..]
             && entries[edge.target] == 1
         {
             let next = edge.target;
-            let next = take(&mut f.blocks[next]);
-            f.blocks[block].insts.extend(next.insts);
-            f.blocks[block].term = next.term;
+            let next = take(&mut m.blocks[next]);
+            m.blocks[block].insts.extend(next.insts);
+            m.blocks[block].term = next.term;
         }
     }
 }

@@ -41,29 +41,29 @@ struct Rewriter {
     exposed: Vec<Value>,
 }
 
-pub fn run(f: &mut Function, ptx: bool) {
-    let cfg = Cfg::new(f);
-    let spaces = Spaces::new(f, &cfg, &Defs::new(f, &cfg));
-    let before = f.values.clone();
-    for value in f.values.ids() {
-        if f.ty(value).space().is_some() && f.constant_of(value).is_none() {
-            f.values[value].ty = spaces.0[value].single().map_or(Ty::I64, Ty::Ptr);
+pub fn run(m: &mut Module, ptx: bool) {
+    let cfg = Cfg::new(m);
+    let spaces = Spaces::new(m, &cfg, &Defs::new(m, &cfg));
+    let before = m.values.clone();
+    for value in m.values.ids() {
+        if m.ty(value).space().is_some() && m.constant_of(value).is_none() {
+            m.values[value].ty = spaces.0[value].single().map_or(Ty::I64, Ty::Ptr);
         }
     }
-    let arena = f.new_object(ObjectKind::Private, 0, 1);
+    let arena = m.new_object(ObjectKind::Private, 0, 1);
     let mut rewriter = Rewriter { spaces, before, ptx, arena, exposed: Vec::new() };
-    for block in f.blocks.ids() {
-        let last = f.rewrite_block(block, |b, inst| rewriter.instruction(b, inst));
-        let mut term = std::mem::take(&mut f.blocks[last].term);
-        let mut b = Builder::new(f, last);
+    for block in m.blocks.ids() {
+        let last = m.rewrite_block(block, |b, inst| rewriter.instruction(b, inst));
+        let mut term = std::mem::take(&mut m.blocks[last].term);
+        let mut b = Builder::new(m, last);
         for edge in &mut term.edges {
-            for (arg, ty) in edge.args.iter_mut().zip(b.f.types(&b.f.blocks[edge.target].params)) {
+            for (arg, ty) in edge.args.iter_mut().zip(b.m.types(&b.m.blocks[edge.target].params)) {
                 *arg = rewriter.convert(&mut b, *arg, ty);
             }
         }
         b.terminate(term);
     }
-    gather_arena(f, arena, rewriter.exposed);
+    gather_arena(m, arena, rewriter.exposed);
 }
 
 impl Rewriter {
@@ -154,7 +154,7 @@ impl Rewriter {
         let Some(space) = b.ty(value).space().filter(|_| b.ty(value) != ty) else {
             return value;
         };
-        if b.f.constant_of(value).is_some() {
+        if b.m.constant_of(value).is_some() {
             return b.constant(ty, 0);
         }
         let address = b.cast(Cast::PtrToInt, value, Ty::I64);
@@ -216,27 +216,27 @@ fn common_type(b: &Builder<'_>, pair: &[Value]) -> Ty {
 }
 
 /// Moves the variables behind `exposed` into the arena.
-fn gather_arena(f: &mut Function, arena: ObjectId, exposed: Vec<Value>) {
+fn gather_arena(m: &mut Module, arena: ObjectId, exposed: Vec<Value>) {
     if exposed.is_empty() {
         return;
     }
-    let cfg = Cfg::new(f);
+    let cfg = Cfg::new(m);
     let object = |origin: &Inst| {
         if let Op::Address(object) = origin.op { Some(object) } else { None }
     };
     let members: Vec<_> =
-        Defs::new(f, &cfg).origins(exposed).into_iter().filter_map(object).collect();
+        Defs::new(m, &cfg).origins(exposed).into_iter().filter_map(object).collect();
     let mut offsets = FxHashMap::default();
     for member in members.into_iter().filter(|&member| member != arena) {
         offsets.entry(member).or_insert_with(|| {
-            let Object { size, align, .. } = f.objects[member];
-            let whole = &mut f.objects[arena];
+            let Object { size, align, .. } = m.objects[member];
+            let whole = &mut m.objects[arena];
             let offset = whole.size.next_multiple_of(align.into());
             (whole.size, whole.align) = (offset + size.max(1), whole.align.max(align));
             offset
         });
     }
-    f.rewrite(|b, inst| match object(&inst).and_then(|member| offsets.get(&member)) {
+    m.rewrite(|b, inst| match object(&inst).and_then(|member| offsets.get(&member)) {
         Some(&offset) => {
             let arena = b.address(arena);
             let address = b.offset(arena, offset);

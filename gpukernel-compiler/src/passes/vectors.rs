@@ -4,10 +4,10 @@
 
 use gpukernel_abi::Target;
 
-use crate::ir::{Function, Inst, Op, Space, Ty, Values};
+use crate::ir::{Inst, Module, Op, Space, Ty, Values};
 
-pub fn run(f: &mut Function, target: Target) {
-    f.rewrite(|b, inst| {
+pub fn run(m: &mut Module, target: Target) {
+    m.rewrite(|b, inst| {
         let (mem, lanes) = match inst.op {
             Op::Load(mem) => (mem, &inst.results[..]),
             Op::Store(mem) => (mem, &inst.args[1..]),

@@ -21,7 +21,7 @@ enum Latch {
 }
 
 struct Survey<'a> {
-    f: &'a Function,
+    m: &'a Module,
     cfg: &'a Cfg,
     defs: Defs<'a>,
     spaces: Spaces,
@@ -36,13 +36,13 @@ fn observes(inst: &Inst) -> bool {
     matches!(inst.op, Op::Atomic(_) | Op::Fence(_) | Op::Load(Mem { volatile: true, .. }))
 }
 
-pub fn run(f: &mut Function) {
-    if !f.insts().any(|inst| observes(inst) || is_volatile(inst)) {
+pub fn run(m: &mut Module) {
+    if !m.insts().any(|inst| observes(inst) || is_volatile(inst)) {
         return;
     }
-    let cfg = Cfg::new(f);
-    let defs = Defs::new(f, &cfg);
-    let survey = Survey { f, cfg: &cfg, spaces: Spaces::new(f, &cfg, &defs), defs };
+    let cfg = Cfg::new(m);
+    let defs = Defs::new(m, &cfg);
+    let survey = Survey { m, cfg: &cfg, spaces: Spaces::new(m, &cfg, &defs), defs };
     let mut latches: Vec<_> = cfg.loops.iter().map(|each| survey.spin(each)).collect();
     let mut exchanges = survey.exchanges();
     for (each, _) in
@@ -55,55 +55,55 @@ pub fn run(f: &mut Function) {
         let exchanges = exchanges.iter().any(|&(block, _)| cfg.contains(each, block));
         *latch = latch.or(exchanges.then_some(Latch::Converge));
     }
-    let reads = f.insts().any(observes);
+    let reads = m.insts().any(observes);
 
     for &(block, index) in exchanges.iter().rev() {
-        let (results, loc) = ([f.new_value(Ty::I32)][..].into(), f.blocks[block].insts[index].loc);
-        f.blocks[block].insts.insert(
+        let (results, loc) = ([m.new_value(Ty::I32)][..].into(), m.blocks[block].insts[index].loc);
+        m.blocks[block].insts.insert(
             index,
             Inst { op: Op::Sync(Sync::Converge), args: Values::new(), results, loc },
         );
     }
     for &block in cfg.order.iter().filter(|_| reads) {
-        for index in 0..f.blocks[block].term.edges.len() {
-            if cfg.is_irreducible(block, f.blocks[block].term.edges[index].target) {
-                yield_on_edge(f, block, index);
+        for index in 0..m.blocks[block].term.edges.len() {
+            if cfg.is_irreducible(block, m.blocks[block].term.edges[index].target) {
+                yield_on_edge(m, block, index);
             }
         }
     }
     for (each, latch) in cfg.loops.iter().zip(latches) {
         if let Some(latch) = latch {
-            insert_latch(f, &cfg, each, latch);
+            insert_latch(m, &cfg, each, latch);
         }
     }
 }
 
 /// Lets the other threads run whenever one takes edge `index` of `block`.
-pub fn yield_on_edge(f: &mut Function, block: BlockId, index: usize) {
-    let middle = f.split_edge(block, index);
-    let mut b = Builder::new(f, middle);
+pub fn yield_on_edge(m: &mut Module, block: BlockId, index: usize) {
+    let middle = m.split_edge(block, index);
+    let mut b = Builder::new(m, middle);
     let busy = b.i32(0);
     b.sync(Sync::Yield, &[busy]);
 }
 
-fn insert_latch(f: &mut Function, cfg: &Cfg, each: &Loop, kind: Latch) {
-    let mut insts = cfg.body(each).iter().flat_map(|&block| &f.blocks[block].insts);
+fn insert_latch(m: &mut Module, cfg: &Cfg, each: &Loop, kind: Latch) {
+    let mut insts = cfg.body(each).iter().flat_map(|&block| &m.blocks[block].insts);
     let loc = insts
         .find(|inst| observes(inst) || is_volatile(inst))
         .map(|inst| inst.loc)
         .unwrap_or_default();
-    let latch = f.gather_edges(&each.latches, each.header);
-    let mut again = f.constant(Ty::I32, 0);
+    let latch = m.gather_edges(&each.latches, each.header);
+    let mut again = m.constant(Ty::I32, 0);
     if kind == Latch::IdleYield {
-        again = f.new_value(Ty::I32);
-        f.blocks[each.header].params.push(again);
-        for block in f.blocks.ids() {
-            let passed = f.constant(Ty::I32, (block == latch).into());
-            let edges = f.blocks[block].term.edges.iter_mut();
+        again = m.new_value(Ty::I32);
+        m.blocks[each.header].params.push(again);
+        for block in m.blocks.ids() {
+            let passed = m.constant(Ty::I32, (block == latch).into());
+            let edges = m.blocks[block].term.edges.iter_mut();
             edges.filter(|edge| edge.target == each.header).for_each(|edge| edge.args.push(passed));
         }
     }
-    let mut b = Builder { f, block: latch, loc };
+    let mut b = Builder { m, block: latch, loc };
     match kind {
         Latch::Converge => b.sync(Sync::Converge, &[]),
         _ => b.sync(Sync::Yield, &[again]),
@@ -116,24 +116,24 @@ impl<'a> Survey<'a> {
     }
 
     fn insts(&self, each: &'a Loop) -> impl Iterator<Item = &'a Inst> + use<'a> {
-        let f = self.f;
-        self.cfg.body(each).iter().flat_map(|&block| &f.blocks[block].insts)
+        let m = self.m;
+        self.cfg.body(each).iter().flat_map(|&block| &m.blocks[block].insts)
     }
 
     /// The volatile accesses that need a `Converge`. A run of loads needs only one.
     fn exchanges(&self) -> Vec<(BlockId, usize)> {
         // With fences, volatile global memory carries a protocol that does not rest on warps.
         let global = |writes: bool| {
-            let mut volatile = self.f.insts().filter(|inst| is_volatile(inst));
+            let mut volatile = self.m.insts().filter(|inst| is_volatile(inst));
             volatile.any(|inst| self.reaches(inst, Space::Global) && inst.op.is_write() == writes)
         };
         let in_global = global(true)
             && global(false)
-            && !self.f.insts().any(|inst| matches!(inst.op, Op::Fence(_)));
+            && !self.m.insts().any(|inst| matches!(inst.op, Op::Fence(_)));
         let mut found = Vec::new();
         for &block in &self.cfg.order {
             let mut in_step = false;
-            for (index, inst) in self.f.blocks[block].insts.iter().enumerate() {
+            for (index, inst) in self.m.blocks[block].insts.iter().enumerate() {
                 let counts = is_volatile(inst)
                     && (self.reaches(inst, Space::Shared)
                         || (in_global && self.reaches(inst, Space::Global)));
@@ -151,7 +151,7 @@ impl<'a> Survey<'a> {
         let mut always = body
             .filter(|&block| each.latches.iter().all(|&latch| self.cfg.dominates(block, latch)));
         let has_barrier = |block: BlockId| {
-            self.f.blocks[block]
+            self.m.blocks[block]
                 .insts
                 .iter()
                 .any(|inst| inst.op.sync().is_some_and(Sync::is_barrier))
@@ -167,25 +167,25 @@ impl<'a> Survey<'a> {
             match inst.op {
                 Op::Load(_) | Op::Atomic(AtomicOp::CompareSwap) => shared(),
                 Op::Atomic(AtomicOp::Add | AtomicOp::Or) => {
-                    shared() && self.f.constant_of(inst.args[1]) == Some(0)
+                    shared() && self.m.constant_of(inst.args[1]) == Some(0)
                 }
                 Op::Atomic(AtomicOp::Exchange) => {
-                    shared() && self.f.constant_of(inst.args[1]).is_some()
+                    shared() && self.m.constant_of(inst.args[1]).is_some()
                 }
                 Op::Fence(_) => true,
                 _ => inst.op.is_pure(),
             }
         };
-        let idle = self.f.blocks[each.header].params.is_empty() && self.insts(each).all(is_idle);
+        let idle = self.m.blocks[each.header].params.is_empty() && self.insts(each).all(is_idle);
         Some(if idle { Latch::IdleYield } else { Latch::Yield })
     }
 
     /// Whether leaving the loop may depend on what it reads from other threads.
     fn exit_is_observed(&self, each: &'a Loop) -> bool {
         let body = self.cfg.body(each);
-        let conditions = |block: &BlockId| self.f.blocks[*block].term.args.clone();
+        let conditions = |block: &BlockId| self.m.blocks[*block].term.args.clone();
         let leaves = |block: &&BlockId| {
-            self.f.blocks[**block].term.successors().any(|next| !self.cfg.contains(each, next))
+            self.m.blocks[**block].term.successors().any(|next| !self.cfg.contains(each, next))
         };
         let fenced = self.insts(each).any(|inst| matches!(inst.op, Op::Fence(_)));
         let is_conditional =
@@ -226,7 +226,7 @@ impl<'a> Survey<'a> {
     /// Whether `block` stays in the loop only if a compare-and-swap failed that expected the cell's
     /// latest value. Such a loop ends by itself when no other thread runs.
     fn retries_swap(&self, each: &Loop, block: BlockId) -> bool {
-        let term = &self.f.blocks[block].term;
+        let term = &self.m.blocks[block].term;
         let stays: Vec<_> = term.successors().map(|next| self.cfg.contains(each, next)).collect();
         term.flow == Flow::Branch
             && stays[0] != stays[1]
@@ -237,7 +237,7 @@ impl<'a> Survey<'a> {
         let Some(Inst { op, args, .. }) = self.defs.inst(condition) else {
             return false;
         };
-        let constant = |index: usize| self.f.constant_of(args[index]);
+        let constant = |index: usize| self.m.constant_of(args[index]);
         let either = |x: usize, y: usize| {
             [x, y].iter().any(|&index| self.implies_failure(each, args[index], holds))
         };

@@ -19,12 +19,12 @@ impl<'m> Importer<'_, 'm> {
             volatile: asm.asm_has_side_effects(),
             clobbers_memory: clobbers.contains(&"~{memory}"),
         };
-        let (start, emulated) = (self.b.block, self.b.f.new_block(&[]));
+        let (start, emulated) = (self.b.block, self.b.m.new_block(&[]));
         let carry =
-            *self.carry.get_or_insert_with(|| self.b.f.new_object(ObjectKind::Private, 1, 1));
+            *self.carry.get_or_insert_with(|| self.b.m.new_object(ObjectKind::Private, 1, 1));
         self.b.block = emulated;
         let emulation = ptx::emulate(&mut self.b, self.map, carry, &asm, (&args, &types));
-        let after = self.b.f.new_block(&types);
+        let after = self.b.m.new_block(&types);
         if let Ok(emulation) = &emulation {
             self.b.jump(after, &emulation.results);
         }
@@ -38,7 +38,7 @@ impl<'m> Importer<'_, 'm> {
                 self.b.constant(Ty::Bool, 1)
             }
         };
-        let verbatim = self.b.f.new_block(&[]);
+        let verbatim = self.b.m.new_block(&[]);
         self.b.end(Terminator::branch(is_verbatim, verbatim, emulated), verbatim);
         let results = self.b.emit(Op::Asm(Box::new(asm)), &args, &types);
         Ok(self.b.jump(after, &results))

@@ -7,7 +7,9 @@ use super::memory::{Bytes, write_bytes};
 use super::{Importer, Parts, demangle, one, undefined};
 use crate::frontend::cleanup::TOO_LARGE;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
-use crate::ir::{BlockId, Cast, Edge, Error, Mem, ObjectKind, Op, Result, Terminator, Ty};
+use crate::ir::{
+    Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty,
+};
 use crate::passes::too_large;
 
 /// A call's arguments: its operands without the callee.
@@ -68,7 +70,7 @@ impl<'m> Importer<'_, 'm> {
             "__gk_ptx" => Ok(one(self.b.value(Op::IsPtx, &[], Ty::Bool))),
             crate::frontend::preserve::KEEP => Ok(Parts::new()),
             "__gk_status" => {
-                let status = self.b.f.singleton(ObjectKind::Status);
+                let status = self.b.m.singleton(ObjectKind::Status);
                 Ok(one(self.b.address(status)))
             }
             "__gk_assert_fail" | "__assertfail" | "__assert_fail" => {
@@ -100,53 +102,54 @@ impl<'m> Importer<'_, 'm> {
             return self
                 .unsupported(format_args!("calling `{name}` with `...` or through another type"));
         }
-        let entry = self.entry(callee)?;
+        let function = self.function(callee)?;
         let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
-        Ok(self.b.emit(Op::Call(entry), &args, &types))
+        Ok(self.b.emit(Op::Call(function), &args, &types))
     }
 
     /// A switch over the functions of the right type whose address is taken.
     fn indirect_call(&mut self, call: Val<'m>, pointer: Val<'m>) -> Result<Parts> {
         let pointer = self.parts(pointer)?[0];
         let number = self.b.cast(Cast::PtrToInt, pointer, Ty::I64);
-        let (start, after) = (self.b.block, self.b.f.new_block(&self.types(call.ty())?));
+        let (start, after) = (self.b.block, self.b.m.new_block(&self.types(call.ty())?));
         let mut candidates = self.module.address_taken.clone();
         candidates.retain(|function| function.value_type() == call.called_type());
         let mut cases = Vec::new();
         for function in candidates {
-            self.b.block = self.b.f.new_block(&[]);
+            self.b.block = self.b.m.new_block(&[]);
             cases.push((function_number(function), Edge::from(self.b.block)));
             let results = self.direct_call(call, function)?;
             self.b.jump(after, &results);
         }
-        let otherwise = self.b.f.new_block(&[]);
+        let otherwise = self.b.m.new_block(&[]);
         self.b.block = otherwise;
         self.fault(SiteKind::BadCall)?;
         self.b.block = start;
         Ok(self.b.end(Terminator::switch(number, cases, otherwise), after))
     }
 
-    fn entry(&mut self, callee: Val<'m>) -> Result<BlockId> {
-        if let Some(&known) = self.entries.get(&callee) {
+    fn function(&mut self, callee: Val<'m>) -> Result<FunctionId> {
+        if let Some(&known) = self.functions.get(&callee) {
             return Ok(known);
         }
         let types =
             callee.params().map(|param| self.types(param.ty())).collect::<Result<Vec<_>>>()?;
-        let entry = self.b.f.new_block(&types.concat());
-        self.entries.insert(callee, entry);
+        let entry = self.b.m.new_block(&types.concat());
+        let function = self.b.m.functions.push(Function::new(entry, demangle(&callee.name())));
+        self.functions.insert(callee, function);
         self.pending.push(callee);
-        Ok(entry)
+        Ok(function)
     }
 
     /// Starts the body of a called function, which makes its own copy of each by-value struct.
     pub(super) fn callee_params(&mut self, callee: Val<'m>) -> Result<()> {
-        self.b.block = self.entries[&callee];
-        let mut values = self.b.f.blocks[self.b.block].params.clone().into_iter();
+        self.b.block = self.b.m.functions[self.functions[&callee]].entry;
+        let mut values = self.b.m.blocks[self.b.block].params.clone().into_iter();
         for (index, param) in (0..).zip(callee.params()) {
             let mut parts: Parts = values.by_ref().take(self.leaves(param.ty())?.len()).collect();
             if let Some((ty, align)) = callee.by_value(index) {
                 let size = self.module.data.size(ty);
-                let object = self.b.f.new_object(
+                let object = self.b.m.new_object(
                     ObjectKind::Private,
                     size,
                     align.max(self.module.data.align(ty)),

@@ -54,16 +54,16 @@ impl<'m> Importer<'_, 'm> {
         } else {
             (ObjectKind::Shared, 0)
         };
-        let f = &mut *self.b.f;
+        let m = &mut *self.b.m;
         let object = *self.objects.entry(global).or_insert_with(|| {
             let align = global.alignment().max(data.align(global.value_type()));
             let object = match kind {
-                ObjectKind::Shared => f.new_object(kind, size, array_alignment(size, align)),
-                _ => f.singleton(kind),
+                ObjectKind::Shared => m.new_object(kind, size, array_alignment(size, align)),
+                _ => m.singleton(kind),
             };
             if !global.is_anonymous_constant() {
                 let name = demangle(&global.name());
-                f.objects[object].name = name.rsplit("::").next().unwrap_or_default().into();
+                m.objects[object].name = name.rsplit("::").next().unwrap_or_default().into();
             }
             object
         });

@@ -1,8 +1,8 @@
 //! Function bodies: blocks, phis and terminators.
 
 use super::{Importer, Parts, integers};
-use crate::analysis::reverse_postorder;
 use crate::frontend::llvm::{Opcode, Val};
+use crate::ir::graph::reverse_postorder;
 use crate::ir::{Cond, Edge, Flow, LoopHint, Op, Result, Scope, Terminator};
 
 fn phis(block: Val<'_>) -> impl Iterator<Item = Val<'_>> {
@@ -18,12 +18,12 @@ impl<'m> Importer<'_, 'm> {
         let order = reverse_postorder(entry, Val::successors);
         self.blocks.insert(entry, self.b.block);
         for &block in &order[1..] {
-            let id = self.b.f.new_block(&[]);
+            let id = self.b.m.new_block(&[]);
             self.blocks.insert(block, id);
             for phi in phis(block) {
                 let types = self.types(phi.ty())?;
-                let parts: Parts = types.iter().map(|&ty| self.b.f.new_value(ty)).collect();
-                self.b.f.blocks[id].params.extend_from_slice(&parts);
+                let parts: Parts = types.iter().map(|&ty| self.b.m.new_value(ty)).collect();
+                self.b.m.blocks[id].params.extend_from_slice(&parts);
                 self.values.insert(phi, parts);
             }
         }
@@ -36,7 +36,7 @@ impl<'m> Importer<'_, 'm> {
                 self.instruction(block, inst, is_kernel)?;
             }
         }
-        self.b.block = self.b.f.new_block(&[]);
+        self.b.block = self.b.m.new_block(&[]);
         Ok(())
     }
 
@@ -100,7 +100,7 @@ impl<'m> Importer<'_, 'm> {
             };
             // Blocks are numbered in reverse postorder, so the header is the earliest target.
             if let Some(header) = edges.iter().map(|edge| edge.target).min() {
-                self.b.f.blocks[header].hint = hint;
+                self.b.m.blocks[header].hint = hint;
             }
         }
         let last = edges.pop().expect("a branch has a target");
@@ -124,7 +124,7 @@ impl<'m> Importer<'_, 'm> {
             let key = self.parts(case)?;
             let bits = 64 * key.len() as u32;
             let equal = integers::compare(&mut self.b, Cond::Eq, &selector, &key, bits);
-            let next = self.b.f.new_block(&[]);
+            let next = self.b.m.new_block(&[]);
             self.b.end(Terminator::branch(equal, edge, next), next);
         }
         Ok(Terminator::switch(selector[0], cases, default))

@@ -138,7 +138,7 @@ fn multiply(b: &mut Builder<'_>, x: &[Value], y: &[Value]) -> Parts {
     let zeros = Parts::from_elem(b.i64(0), x.len());
     let mut sum = zeros.clone();
     for (row, &factor) in y.iter().enumerate() {
-        if b.f.constant_of(factor) == Some(0) {
+        if b.m.constant_of(factor) == Some(0) {
             continue;
         }
         let (mut low, mut high) = (zeros.clone(), zeros.clone());

@@ -97,7 +97,7 @@ fn write_run(b: &mut Builder<'_>, to: Value, bytes: Bytes, offset: Value, len: u
 pub fn write_bytes(b: &mut Builder<'_>, to: Value, bytes: Bytes, len: Value, mem: Mem) {
     let mem = mem.at(16);
     let (zero, len) = (b.i64(0), b.resize(len, Ty::I64));
-    let known = b.f.constant_of(len);
+    let known = b.m.constant_of(len);
     if let Some(len) = known.filter(|&len| len <= UNROLLED_ACCESSES * u64::from(mem.align)) {
         return write_run(b, to, bytes, zero, len, mem);
     }
@@ -167,9 +167,9 @@ impl<'m> Importer<'_, 'm> {
             return Err(Error::refused(message, self.b.loc));
         }
         let align = array_alignment(size, inst.alignment());
-        let object = self.b.f.new_object(ObjectKind::Private, size, align);
+        let object = self.b.m.new_object(ObjectKind::Private, size, align);
         // Inlining appends `.i` and numbers to the variable's name.
-        self.b.f.objects[object].name = inst.name().split('.').next().unwrap_or_default().into();
+        self.b.m.objects[object].name = inst.name().split('.').next().unwrap_or_default().into();
         Ok(one(self.b.address(object)))
     }
 

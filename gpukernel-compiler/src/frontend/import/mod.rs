@@ -28,8 +28,8 @@ pub use self::globals::Globals;
 use self::globals::Pool;
 use super::llvm::{DataLayout, DebugLoc, Val};
 use crate::ir::{
-    BlockId, Builder, Frame, Function, Loc, ObjectId, ObjectKind, Result, SourceMap, Terminator,
-    Value, Values,
+    BlockId, Builder, Frame, FunctionId, Loc, Module, ObjectId, ObjectKind, Result, SourceMap,
+    Terminator, Value, Values,
 };
 
 type Parts = Values;
@@ -43,7 +43,7 @@ pub struct ModuleInfo<'m> {
 }
 
 pub struct Imported {
-    pub function: Function,
+    pub module: Module,
     /// Why the kernel runs on NVIDIA alone if an [`Op::Asm`](crate::ir::Op::Asm) with this text
     /// stays in it.
     pub opaque_asm: FxHashMap<String, String>,
@@ -59,8 +59,8 @@ struct Importer<'a, 'm> {
     values: FxHashMap<Val<'m>, Parts>,
     blocks: FxHashMap<Val<'m>, BlockId>,
     objects: FxHashMap<Val<'m>, ObjectId>,
-    /// The entry block of each called function, and those whose bodies are still to come.
-    entries: FxHashMap<Val<'m>, BlockId>,
+    /// The called functions, and those whose bodies are still to come.
+    functions: FxHashMap<Val<'m>, FunctionId>,
     pending: Vec<Val<'m>>,
     locs: FxHashMap<DebugLoc<'m>, Loc>,
     file: Rc<str>,
@@ -75,17 +75,17 @@ pub fn import<'m>(
     layout: &Layout,
     map: &mut SourceMap,
 ) -> Result<Imported> {
-    let mut function = Function::default();
+    let mut imported = Module::default();
     let mut importer = Importer {
         module,
         map,
-        b: Builder::new(&mut function, Function::ENTRY),
+        b: Builder::new(&mut imported, Module::ENTRY),
         kernel,
         pool: Pool::new(&kernel.name()),
         values: FxHashMap::default(),
         blocks: FxHashMap::default(),
         objects: FxHashMap::default(),
-        entries: FxHashMap::default(),
+        functions: FxHashMap::default(),
         pending: Vec::new(),
         locs: FxHashMap::default(),
         file: "".into(),
@@ -100,12 +100,12 @@ pub fn import<'m>(
     }
     importer.b.terminate(Terminator::default());
     let Importer { module, opaque_asm, b, .. } = importer;
-    for object in b.f.objects.iter_mut() {
+    for object in b.m.objects.iter_mut() {
         if let ObjectKind::Variable(index) = object.kind {
             object.size = module.globals.size(index);
         }
     }
-    Ok(Imported { function, opaque_asm })
+    Ok(Imported { module: imported, opaque_asm })
 }
 
 impl<'m> Importer<'_, 'm> {
@@ -115,8 +115,8 @@ impl<'m> Importer<'_, 'm> {
             let by_value = kernel.by_value(index);
             let (ty, align) = by_value.unwrap_or((param.ty(), 1));
             let (size, align) = (self.module.data.size(ty), align.max(self.module.data.align(ty)));
-            let object = self.b.f.new_object(ObjectKind::Parameter(offset), size, align);
-            self.b.f.objects[object].name = param.name().into();
+            let object = self.b.m.new_object(ObjectKind::Parameter(offset), size, align);
+            self.b.m.objects[object].name = param.name().into();
             let address = self.b.address(object);
             let parts = match by_value {
                 Some(_) => one(address),

@@ -125,7 +125,7 @@ impl<'m> Importer<'_, 'm> {
         let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
         let words: Vec<_> = name.split('.').collect();
         if let (["ldg" | "ldu", "global", ..], &[address, align]) = (&words[..], &args[..]) {
-            let align = self.b.f.constant_of(align).unwrap_or(1).max(1) as u32;
+            let align = self.b.m.constant_of(align).unwrap_or(1).max(1) as u32;
             return self.load(address, call.ty(), Mem::aligned(align));
         }
         if let (["atomic", "load", op @ ("inc" | "dec"), ..], &[address, limit]) =
@@ -147,7 +147,7 @@ impl<'m> Importer<'_, 'm> {
 
 fn register_or_sync(b: &mut Builder<'_>, words: &[&str], args: &[Value]) -> Option<Parts> {
     let is_barrier_0 =
-        |b: &Builder<'_>| args.first().is_some_and(|&id| b.f.constant_of(id) == Some(0));
+        |b: &Builder<'_>| args.first().is_some_and(|&id| b.m.constant_of(id) == Some(0));
     Some(one(match (words, args) {
         (["read", "ptx", "sreg", register @ ..], []) => special_register(b, &register.join("."))?,
         (["barrier0"], []) => b.sync(Sync::Barrier, &[]),

@@ -9,28 +9,28 @@ use crate::ir::*;
 #[derive(Clone, Copy, Default)]
 pub struct Forms {
     /// Whether a `barrier()` can stand at each sync point.
-    pub(super) barriers: bool,
+    pub barriers: bool,
     sub_groups: bool,
     /// Whether PoCL would get the `portable` program wrong.
     troubles_pocl: bool,
 }
 
 impl Forms {
-    pub fn of(f: &Function) -> Self {
-        if f.insts().all(|inst| inst.op.sync().is_none()) {
+    pub fn of(m: &Module) -> Self {
+        if m.insts().all(|inst| inst.op.sync().is_none()) {
             return Self::default();
         }
-        let mut f = f.clone();
-        isolate_syncs(&mut f);
-        let (f, cfg) = (&f, &Cfg::new(&f));
-        let survey = Survey { f, cfg, block_wide: Uniformity::new(f, cfg, Group::Block, &[]) };
+        let mut m = m.clone();
+        isolate_syncs(&mut m);
+        let (m, cfg) = (&m, &Cfg::new(&m));
+        let survey = Survey { m, cfg, block_wide: Uniformity::new(m, cfg, Group::Block, &[]) };
         let barriers = survey.fits_barriers();
         Self {
             barriers,
             sub_groups: survey.fits_sub_groups(),
             troubles_pocl: match barriers {
                 true => survey.joins_after_different_syncs() || survey.repeats_from_inner_loop(),
-                false => !scheduler::tangled_edges(f, cfg).is_empty(),
+                false => !scheduler::tangled_edges(m, cfg).is_empty(),
             },
         }
     }
@@ -45,14 +45,14 @@ impl Forms {
 }
 
 struct Survey<'a> {
-    f: &'a Function,
+    m: &'a Module,
     cfg: &'a Cfg,
     block_wide: Uniformity,
 }
 
 impl Survey<'_> {
     fn syncs(&self) -> impl Iterator<Item = (BlockId, Sync)> {
-        let sync = |&block| sync_at(self.f, block).map(|(sync, _)| (block, sync));
+        let sync = |&block| sync_at(self.m, block).map(|(sync, _)| (block, sync));
         self.cfg.order.iter().filter_map(sync)
     }
 
@@ -60,7 +60,7 @@ impl Survey<'_> {
     /// runtime gets one wrong.
     fn is_reducible(&self) -> bool {
         self.cfg.order.iter().all(|&from| {
-            self.f.blocks[from].term.successors().all(|to| !self.cfg.is_irreducible(from, to))
+            self.m.blocks[from].term.successors().all(|to| !self.cfg.is_irreducible(from, to))
         })
     }
 
@@ -73,7 +73,7 @@ impl Survey<'_> {
     /// PoCL copies the rest of the kernel for each edge into such a join, which doubles its build
     /// time. Threads that would have met again there then all follow the first thread.
     fn joins_after_different_syncs(&self) -> bool {
-        let mut last = self.f.blocks.with(None);
+        let mut last = self.m.blocks.with(None);
         let mut at_end = None;
         self.cfg.order.iter().any(|&block| {
             let before = self.cfg.predecessors[block].iter();
@@ -81,8 +81,8 @@ impl Survey<'_> {
                 before.filter(|&&from| !self.cfg.dominates(block, from)).map(|&from| last[from]);
             let first = passed.next().flatten();
             let disagree = passed.any(|other| other != first);
-            last[block] = sync_at(self.f, block).map(|_| block).or(first);
-            let ends = self.f.blocks[block].term.edges.is_empty();
+            last[block] = sync_at(self.m, block).map(|_| block).or(first);
+            let ends = self.m.blocks[block].term.edges.is_empty();
             disagree || (ends && *at_end.get_or_insert(last[block]) != last[block])
         })
     }
@@ -90,7 +90,7 @@ impl Survey<'_> {
     /// Whether a loop with a sync point goes round again straight from a loop inside it. PoCL puts
     /// a barrier on that edge, and aborts.
     fn repeats_from_inner_loop(&self) -> bool {
-        let (cfg, has_sync) = (self.cfg, |&block: &BlockId| sync_at(self.f, block).is_some());
+        let (cfg, has_sync) = (self.cfg, |&block: &BlockId| sync_at(self.m, block).is_some());
         cfg.loops.iter().filter(|outer| cfg.body(outer).iter().any(has_sync)).any(|outer| {
             let is_inner =
                 |each: &&Loop| each.header != outer.header && cfg.contains(outer, each.header);
@@ -105,7 +105,7 @@ impl Survey<'_> {
         if !self.is_reducible() || self.syncs().all(|(_, sync)| sync.is_barrier()) {
             return false;
         }
-        let warp_wide = Uniformity::new(self.f, self.cfg, Group::Warp, &[]);
+        let warp_wide = Uniformity::new(self.m, self.cfg, Group::Warp, &[]);
         self.syncs().all(|(block, sync)| match sync {
             Sync::Barrier | Sync::Count => self.block_wide.is_converged(block),
             Sync::Yield => false,

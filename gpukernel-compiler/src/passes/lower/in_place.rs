@@ -4,10 +4,10 @@
 use gpukernel_abi::Target;
 
 use super::{Operands, exchange_area, thread_count};
-use crate::ir::{Function, Named, Special, Sync, Ty};
+use crate::ir::{Module, Named, Special, Sync, Ty};
 
-pub fn run(f: &mut Function, target: Target) {
-    f.rewrite(|b, inst| {
+pub fn run(m: &mut Module, target: Target) {
+    m.rewrite(|b, inst| {
         let Some(sync) = inst.op.sync() else {
             return b.push(inst);
         };

@@ -2,10 +2,10 @@
 //!
 //! Needs pointers with known spaces. Guarantees that no `Sync` is left.
 
-mod cpu;
+pub mod cpu;
 mod forms;
-mod in_place;
-mod scheduler;
+pub mod in_place;
+pub mod scheduler;
 
 use gpukernel_abi::{SiteKind, Target};
 
@@ -13,36 +13,36 @@ pub use self::forms::Forms;
 use crate::analysis::Cfg;
 use crate::ir::*;
 
-pub fn run(f: &mut Function, target: Target, forms: Forms, map: &mut SourceMap) -> Result<()> {
+pub fn run(m: &mut Module, target: Target, forms: Forms, map: &mut SourceMap) -> Result<()> {
     match target {
-        Target::Cpu => return cpu::run(f, map),
-        _ if f.insts().all(|inst| inst.op.sync().is_none()) => {}
-        Target::Nvidia | Target::SubGroup => in_place::run(f, target),
-        Target::Portable if forms.barriers => in_place::run(f, target),
-        Target::Portable | Target::PortableOnCpu => return scheduler::run(f, target, map),
+        Target::Cpu => return cpu::run(m, map),
+        _ if m.insts().all(|inst| inst.op.sync().is_none()) => {}
+        Target::Nvidia | Target::SubGroup => in_place::run(m, target),
+        Target::Portable if forms.barriers => in_place::run(m, target),
+        Target::Portable | Target::PortableOnCpu => return scheduler::run(m, target, map),
     }
     Ok(())
 }
 
 /// Puts the function in the shape that [`Uniformity`](crate::analysis::Uniformity) reads best: each sync point starts a block,
 /// and each loop has one back edge.
-fn isolate_syncs(f: &mut Function) {
-    for each in Cfg::new(f).loops.iter().filter(|each| each.latches.len() > 1) {
-        let latch = f.gather_edges(&each.latches, each.header);
+pub fn isolate_syncs(m: &mut Module) {
+    for each in Cfg::new(m).loops.iter().filter(|each| each.latches.len() > 1) {
+        let latch = m.gather_edges(&each.latches, each.header);
         // A parameter that all back edges agree on stays as uniform as what they pass.
-        for index in 0..f.blocks[latch].params.len() {
-            let edges = each.latches.iter().flat_map(|&block| &f.blocks[block].term.edges);
+        for index in 0..m.blocks[latch].params.len() {
+            let edges = each.latches.iter().flat_map(|&block| &m.blocks[block].term.edges);
             let mut passed = edges.filter(|edge| edge.target == latch).map(|edge| edge.args[index]);
             if let Some(only) = passed.next().filter(|&first| passed.all(|arg| arg == first)) {
-                f.blocks[latch].term.edges[0].args[index] = only;
+                m.blocks[latch].term.edges[0].args[index] = only;
             }
         }
     }
-    f.split_before(|op| op.sync().is_some());
+    m.split_before(|op| op.sync().is_some());
 }
 
-fn sync_at(f: &Function, block: BlockId) -> Option<(Sync, &Inst)> {
-    let first = f.blocks[block].insts.first()?;
+fn sync_at(m: &Module, block: BlockId) -> Option<(Sync, &Inst)> {
+    let first = m.blocks[block].insts.first()?;
     Some((first.op.sync()?, first))
 }
 
@@ -115,7 +115,7 @@ fn thread_count(b: &mut Builder<'_>) -> Value {
 
 /// The shared memory of `prelude/portable.cl`, with at least `per_thread` bytes for each thread.
 fn exchange_area(b: &mut Builder<'_>, per_thread: u64) -> Value {
-    let area = b.f.singleton(ObjectKind::Exchange);
-    b.f.objects[area].size = b.f.objects[area].size.max(per_thread);
+    let area = b.m.singleton(ObjectKind::Exchange);
+    b.m.objects[area].size = b.m.objects[area].size.max(per_thread);
     b.address(area)
 }

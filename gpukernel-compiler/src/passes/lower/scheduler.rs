@@ -17,18 +17,18 @@ const EXCHANGE_BYTES: u64 = 12;
 
 /// The edges that close a cycle which a thread can be resumed into the middle of, or which is
 /// irreducible anyway. PoCL crashes on such a cycle in a kernel with barriers.
-pub fn tangled_edges(f: &Function, cfg: &Cfg) -> Vec<(BlockId, usize)> {
+pub fn tangled_edges(m: &Module, cfg: &Cfg) -> Vec<(BlockId, usize)> {
     let is_tangled = |from: BlockId, to: BlockId| {
         let Some(each) =
             cfg.loops.iter().find(|each| each.header == to && cfg.contains(each, from))
         else {
-            return cfg.is_irreducible(from, to) && sync_at(f, from).is_none();
+            return cfg.is_irreducible(from, to) && sync_at(m, from).is_none();
         };
-        let syncs = || cfg.body(each).iter().filter(|&&block| sync_at(f, block).is_some());
+        let syncs = || cfg.body(each).iter().filter(|&&block| sync_at(m, block).is_some());
         syncs().next().is_some() && !syncs().any(|&block| cfg.dominates(block, from))
     };
     let edges = cfg.order.iter().flat_map(|&from| {
-        f.blocks[from].term.successors().enumerate().map(move |(index, to)| (from, index, to))
+        m.blocks[from].term.successors().enumerate().map(move |(index, to)| (from, index, to))
     });
     edges
         .filter(|&(from, _, to)| cfg.position[to] <= cfg.position[from] && is_tangled(from, to))
@@ -37,25 +37,25 @@ pub fn tangled_edges(f: &Function, cfg: &Cfg) -> Vec<(BlockId, usize)> {
 }
 
 /// Each yield is one more place to resume into the loops around it, so this takes rounds.
-fn untangle(f: &mut Function) {
-    while let edges @ [_, ..] = &tangled_edges(f, &Cfg::new(f))[..] {
+fn untangle(m: &mut Module) {
+    while let edges @ [_, ..] = &tangled_edges(m, &Cfg::new(m))[..] {
         for &(block, index) in edges {
-            yield_on_edge(f, block, index);
+            yield_on_edge(m, block, index);
         }
     }
 }
 
-pub fn run(f: &mut Function, target: Target, map: &mut SourceMap) -> Result<()> {
-    isolate_syncs(f);
+pub fn run(m: &mut Module, target: Target, map: &mut SourceMap) -> Result<()> {
+    isolate_syncs(m);
     if target == Target::PortableOnCpu {
-        untangle(f);
+        untangle(m);
     }
-    let start = f.split_block(Function::ENTRY, 0);
-    let order = Cfg::new(f).order;
-    let waiter = f.new_object(ObjectKind::Private, WAITER_BYTES, 4);
-    let (dispatch, step, end) = (f.new_block(&[]), f.new_block(&[]), f.new_block(&[]));
+    let start = m.split_block(Module::ENTRY, 0);
+    let order = Cfg::new(m).order;
+    let waiter = m.new_object(ObjectKind::Private, WAITER_BYTES, 4);
+    let (dispatch, step, end) = (m.new_block(&[]), m.new_block(&[]), m.new_block(&[]));
 
-    let mut b = Builder::new(f, Function::ENTRY);
+    let mut b = Builder::new(m, Module::ENTRY);
     let waiter = b.address(waiter);
     let common = [
         waiter,
@@ -68,19 +68,19 @@ pub fn run(f: &mut Function, target: Target, map: &mut SourceMap) -> Result<()> 
 
     let mut cases = vec![(0, Edge::from(start))];
     for block in order {
-        if b.f.blocks[block].term.flow == Flow::Exit {
+        if b.m.blocks[block].term.flow == Flow::Exit {
             b.block = block;
             let (exited, zero) = (b.i32(State::EXITED.0), b.i32(0));
             b.effect("gk_wait", &[waiter, exited, zero, zero, zero], &[]);
             b.jump(step, &[]);
         }
-        let Some((sync, inst)) = sync_at(b.f, block) else {
+        let Some((sync, inst)) = sync_at(b.m, block) else {
             continue;
         };
         let (state, inst) = (State::ready(cases.len(), Some((sync, inst)), map)?, inst.clone());
-        let resume = b.f.split_block(block, 1);
-        b.f.blocks[block].insts.clear();
-        b.f.blocks[resume].insts.insert(
+        let resume = b.m.split_block(block, 1);
+        b.m.blocks[block].insts.clear();
+        b.m.blocks[resume].insts.insert(
             0,
             Inst { op: Op::Effect("gk_outcome".into()), args: [waiter][..].into(), ..inst },
         );

@@ -100,7 +100,7 @@ impl<'a> Machine<'a, '_> {
             return self.instruction(statement);
         };
         let (condition, before) = (self.read(guard, Kind::PREDICATE)?, self.registers.values());
-        let (skip, taken) = (self.b.block, self.b.f.new_block(&[]));
+        let (skip, taken) = (self.b.block, self.b.m.new_block(&[]));
         self.b.block = taken;
         // The carry flag would have to be merged too.
         self.instruction(statement).filter(|()| {
@@ -110,11 +110,11 @@ impl<'a> Machine<'a, '_> {
         let changed: Vec<_> =
             (0..before.len()).filter(|&index| before[index] != now[index]).collect();
         let new: Values = changed.iter().map(|&index| now[index]).collect();
-        let after = self.b.f.new_block(&self.b.f.types(&new));
+        let after = self.b.m.new_block(&self.b.m.types(&new));
         self.b.end(Terminator::jump(Edge::new(after, &new)), skip);
         let old: Values = changed
             .iter()
-            .map(|&index| self.b.reinterpret(before[index], self.b.f.ty(now[index])))
+            .map(|&index| self.b.reinterpret(before[index], self.b.m.ty(now[index])))
             .collect();
         let merged =
             self.b.end(Terminator::branch(condition, taken, Edge::new(after, &old)), after);

@@ -122,7 +122,7 @@ impl Machine<'_, '_> {
         }
         let value = match (self.register(operand), literal(operand)) {
             // An immediate operand of the `asm` statement stands for its signed decimal text.
-            (Some(value), _) if self.b.f.constant_of(value).is_some() => {
+            (Some(value), _) if self.b.m.constant_of(value).is_some() => {
                 return Some(fit(self.b, value, kind.ty, true));
             }
             (Some(value), _) => value,

@@ -67,7 +67,7 @@ impl Machine<'_, '_> {
             self.b.sync(Sync::Warp, &[number]);
             return Some(());
         }
-        self.b.f.constant_of(number).filter(|&number| number == 0)?;
+        self.b.m.constant_of(number).filter(|&number| number == 0)?;
         let Some(condition) = condition else {
             self.b.sync(Sync::Barrier, &[]);
             return Some(());

@@ -47,7 +47,7 @@ impl Lowering<'_> {
             Some(staged) => {
                 let index = staged.iter().position(|each| each.cell == cell).unwrap_or_else(|| {
                     let variable =
-                        self.b.f.new_object(ObjectKind::Private, ty.bytes().into(), ty.bytes());
+                        self.b.m.new_object(ObjectKind::Private, ty.bytes().into(), ty.bytes());
                     staged.push(Staged { cell, ty, variable });
                     staged.len() - 1
                 });

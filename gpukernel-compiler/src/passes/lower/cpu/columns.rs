@@ -106,14 +106,14 @@ impl Lowering<'_> {
             let start = b.select(inside, y, all.start);
             return Some(Range { start, end: start, step: 1 });
         }
-        let by = b.f.constant_of(*inst.args.get(1)?)?;
+        let by = b.m.constant_of(*inst.args.get(1)?)?;
         let step = match inst.op {
             Op::Int(IntOp::URem | IntOp::SRem) => by,
             Op::Int(IntOp::And) if (by + 1).is_power_of_two() => by + 1,
             _ => return None,
         };
         let is_multiple =
-            cond == Cond::Eq && is_column(inst.args[0]) && b.f.constant_of(y) == Some(0);
+            cond == Cond::Eq && is_column(inst.args[0]) && b.m.constant_of(y) == Some(0);
         (is_multiple && (1..=1024).contains(&step)).then_some(Range { step, ..all })
     }
 }

@@ -7,14 +7,14 @@ use super::{analyse, normalise};
 use crate::analysis::{Cfg, Defs};
 use crate::ir::*;
 
-pub fn run(f: &mut Function) {
-    if Cfg::new(f).loops.is_empty() {
+pub fn run(m: &mut Module) {
+    if Cfg::new(m).loops.is_empty() {
         return;
     }
-    crate::passes::simplify::run(f);
-    normalise(f);
-    let cfg = Cfg::new(f);
-    let (uniformity, defs) = (analyse(f, &cfg), Defs::new(f, &cfg));
+    crate::passes::simplify::run(m);
+    normalise(m);
+    let cfg = Cfg::new(m);
+    let (uniformity, defs) = (analyse(m, &cfg), Defs::new(m, &cfg));
     let mut counters = Vec::new();
     for each in &cfg.loops {
         let [first, second] = cfg.predecessors[each.header][..] else {
@@ -25,8 +25,8 @@ pub fn run(f: &mut Function) {
         if !uniformity.is_coherent(preheader) || !uniformity.is_coherent(latch) {
             continue;
         }
-        for (index, &param) in f.blocks[each.header].params.iter().enumerate() {
-            let Some(next) = defs.inst(f.blocks[latch].term.edges[0].args[index]) else {
+        for (index, &param) in m.blocks[each.header].params.iter().enumerate() {
+            let Some(next) = defs.inst(m.blocks[latch].term.edges[0].args[index]) else {
                 continue;
             };
             let (op, step) = match (&next.op, &next.args[..]) {
@@ -44,14 +44,14 @@ pub fn run(f: &mut Function) {
         }
     }
     for ([preheader, header, latch], index, op, step) in counters {
-        let (zero, distance) = (f.constant(f.ty(step), 0), f.new_value(f.ty(step)));
-        let counter = std::mem::replace(&mut f.blocks[header].params[index], distance);
-        let start = std::mem::replace(&mut f.blocks[preheader].term.edges[0].args[index], zero);
-        f.prepend(header, |b| {
+        let (zero, distance) = (m.constant(m.ty(step), 0), m.new_value(m.ty(step)));
+        let counter = std::mem::replace(&mut m.blocks[header].params[index], distance);
+        let start = std::mem::replace(&mut m.blocks[preheader].term.edges[0].args[index], zero);
+        m.prepend(header, |b| {
             let value = b.value(op, &[start, distance], b.ty(counter));
             b.define(counter, value);
         });
-        f.blocks[latch].term.edges[0].args[index] =
-            Builder::new(f, latch).int(IntOp::Add, distance, step);
+        m.blocks[latch].term.edges[0].args[index] =
+            Builder::new(m, latch).int(IntOp::Add, distance, step);
     }
 }

@@ -27,47 +27,47 @@ struct Candidate {
     preheader: Option<BlockId>,
 }
 
-pub fn run(f: &mut Function) {
+pub fn run(m: &mut Module) {
     let mut budget = GROWTH;
     for _ in 0..ROUNDS {
-        simplify::run(f);
-        if f.insts().all(|inst| inst.op.sync().is_none()) && Cfg::new(f).loops.is_empty() {
+        simplify::run(m);
+        if m.insts().all(|inst| inst.op.sync().is_none()) && Cfg::new(m).loops.is_empty() {
             return;
         }
-        normalise(f);
-        let cfg = Cfg::new(f);
+        normalise(m);
+        let cfg = Cfg::new(m);
         let survey =
-            Survey { f, cfg: &cfg, defs: Defs::new(f, &cfg), uniformity: analyse(f, &cfg) };
+            Survey { m, cfg: &cfg, defs: Defs::new(m, &cfg), uniformity: analyse(m, &cfg) };
         let loops = cfg
             .loops
             .iter()
             .filter_map(|each| survey.counted_loop(each))
-            .filter(|candidate| may_vote_in_loop(f, candidate));
+            .filter(|candidate| may_vote_in_loop(m, candidate));
         let mut candidates: Vec<_> =
             loops.chain(cfg.order.iter().filter_map(|&block| survey.guard(block))).collect();
         candidates.retain(|candidate| {
-            let size = candidate.copied.iter().map(|&block| f.blocks[block].insts.len() + 1).sum();
+            let size = candidate.copied.iter().map(|&block| m.blocks[block].insts.len() + 1).sum();
             budget.checked_sub(size).inspect(|&left| budget = left).is_some()
         });
         if candidates.is_empty() {
             return;
         }
         for candidate in &candidates {
-            apply(f, candidate);
+            apply(m, candidate);
         }
     }
 }
 
 /// A vote is a barrier. In a loop it would hang a thread that waits for another's later iteration,
 /// unless all threads reach each wait of the copy together.
-fn may_vote_in_loop(f: &Function, candidate: &Candidate) -> bool {
+fn may_vote_in_loop(m: &Module, candidate: &Candidate) -> bool {
     let waits = |block: &&BlockId| {
-        let sync = super::sync_at(f, **block);
+        let sync = super::sync_at(m, **block);
         sync.is_some_and(|(sync, _)| !matches!(sync, Sync::Converge | Sync::ActiveMask))
     };
     let waiting: Vec<_> = candidate.copied.iter().filter(waits).collect();
     waiting.is_empty() || {
-        let mut trial = f.clone();
+        let mut trial = m.clone();
         let copies = apply(&mut trial, candidate);
         let uniformity = analyse(&trial, &Cfg::new(&trial));
         (waiting.into_iter()).all(|block| uniformity.is_converged(copies[block]))
@@ -76,26 +76,26 @@ fn may_vote_in_loop(f: &Function, candidate: &Candidate) -> bool {
 
 /// Returns the copy of each block.
 fn apply(
-    f: &mut Function,
+    m: &mut Module,
     &Candidate { block, side, ref copied, preheader }: &Candidate,
 ) -> FxHashMap<BlockId, BlockId> {
-    let copies = f.clone_blocks(copied);
+    let copies = m.clone_blocks(copied);
     let (voter, fallback) = match preheader {
         Some(preheader) => {
             let header = copies[&block];
-            f.blocks[preheader].term.edges[0].target = header;
-            (header, Edge::new(block, &f.blocks[header].params))
+            m.blocks[preheader].term.edges[0].target = header;
+            (header, Edge::new(block, &m.blocks[header].params))
         }
         None => {
-            let fallback = f.split_block(block, f.blocks[block].insts.len());
-            f.blocks[block].term = f.blocks[fallback].term.clone();
-            let edge = &mut f.blocks[block].term.edges[side];
+            let fallback = m.split_block(block, m.blocks[block].insts.len());
+            m.blocks[block].term = m.blocks[fallback].term.clone();
+            let edge = &mut m.blocks[block].term.edges[side];
             edge.target = copies[&edge.target];
             (block, fallback.into())
         }
     };
-    let term = f.blocks[voter].term.clone();
-    let mut b = Builder::new(f, voter);
+    let term = m.blocks[voter].term.clone();
+    let mut b = Builder::new(m, voter);
     let dissents = if side == 0 { b.not(term.args[0]) } else { term.args[0] };
     let dissents = b.resize(dissents, Ty::I32);
     let count = b.sync(Sync::Count, &[dissents]);
@@ -105,7 +105,7 @@ fn apply(
 }
 
 struct Survey<'a> {
-    f: &'a Function,
+    m: &'a Module,
     cfg: &'a Cfg,
     defs: Defs<'a>,
     uniformity: Uniformity,
@@ -119,7 +119,7 @@ impl Survey<'_> {
             match self.defs.inst(value) {
                 _ if !seen.insert(value) => {}
                 None => work.extend(self.defs.incoming(value)),
-                Some(inst) if inst.op.is_pure() && !self.f.ty(value).is_float() => {
+                Some(inst) if inst.op.is_pure() && !self.m.ty(value).is_float() => {
                     work.extend(&inst.args);
                     found.push(inst);
                 }
@@ -131,7 +131,7 @@ impl Survey<'_> {
     }
 
     fn counted_loop(&self, each: &Loop) -> Option<Candidate> {
-        let (header, body) = (&self.f.blocks[each.header], self.cfg.body(each));
+        let (header, body) = (&self.m.blocks[each.header], self.cfg.body(each));
         let inside = |block: BlockId| self.cfg.contains(each, block);
         let outside: Vec<_> = self.cfg.predecessors[each.header]
             .iter()
@@ -147,14 +147,14 @@ impl Survey<'_> {
             && header.term.flow == Flow::Branch
             && !header.term.successors().all(inside)
             && header.insts.iter().all(|inst| !inst.op.has_effect())
-            && body[1..].iter().all(|&block| self.f.blocks[block].term.successors().all(inside))
-            && !is_thread_local(self.f, body)
+            && body[1..].iter().all(|&block| self.m.blocks[block].term.successors().all(inside))
+            && !is_thread_local(self.m, body)
             && !self.is_remainder(preheader);
         // A thread that steps by one walks its own run of memory, which suits the cache as it is.
         let steps_by_one = |inst: &&Inst| {
             matches!(inst.op, Op::Int(IntOp::Add | IntOp::AddNsw))
                 && header.params.contains(&inst.args[0])
-                && self.f.constant_of(inst.args[1]) == Some(1)
+                && self.m.constant_of(inst.args[1]) == Some(1)
         };
         let counted = fits && !self.index_arithmetic(header.term.args[0])?.iter().any(steps_by_one);
         counted.then(|| Candidate {
@@ -170,13 +170,13 @@ impl Survey<'_> {
         let [voter] = self.cfg.predecessors[block][..] else {
             return false;
         };
-        let voter = &self.f.blocks[voter];
+        let voter = &self.m.blocks[voter];
         voter.insts.first().is_some_and(|inst| inst.op == Op::Sync(Sync::Count))
             && voter.term.edges.get(1).is_some_and(|edge| edge.target == block)
     }
 
     fn guard(&self, block: BlockId) -> Option<Candidate> {
-        let term = &self.f.blocks[block].term;
+        let term = &self.m.blocks[block].term;
         let diverges = self.uniformity.is_converged(block) && !self.uniformity.is_coherent(block);
         if !diverges || term.flow != Flow::Branch || self.is_remainder(block) {
             return None;
@@ -185,10 +185,10 @@ impl Survey<'_> {
         self.index_arithmetic(term.args[0])?.into_iter().find(names_block)?;
         let join = self.uniformity.post_dominators[block]?;
         let gains = |side: usize| {
-            let copied = self.f.reachable(term.edges[side].target, |next| next == join);
-            let syncs = copied.iter().any(|&next| super::sync_at(self.f, next).is_some());
+            let copied = self.m.reachable(term.edges[side].target, |next| next == join);
+            let syncs = copied.iter().any(|&next| super::sync_at(self.m, next).is_some());
             let loops = self.cfg.loops.iter().any(|each| {
-                copied.contains(&each.header) && !is_thread_local(self.f, self.cfg.body(each))
+                copied.contains(&each.header) && !is_thread_local(self.m, self.cfg.body(each))
             });
             (copied[0] != join && (syncs || loops)).then_some(Candidate {
                 block,

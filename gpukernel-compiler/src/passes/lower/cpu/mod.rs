@@ -6,8 +6,8 @@
 
 mod cells;
 mod columns;
-mod induction;
-mod lockstep;
+pub mod induction;
+pub mod lockstep;
 mod parallel;
 mod regions;
 mod storage;
@@ -25,18 +25,18 @@ use crate::analysis::{Cfg, Defs, Group, Uniformity};
 use crate::ir::*;
 use crate::passes::simplify;
 
-pub fn run(f: &mut Function, map: &mut SourceMap) -> Result<()> {
-    join_exits(f);
-    lockstep::run(f);
-    induction::run(f);
-    simplify::run(f);
-    normalise(f);
-    let (cfg, uniformity, regions) = regions::cut(f);
+pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+    join_exits(m);
+    lockstep::run(m);
+    induction::run(m);
+    simplify::run(m);
+    normalise(m);
+    let (cfg, uniformity, regions) = regions::cut(m);
 
-    let source = f.clone();
+    let source = m.clone();
     let defs = Defs::new(&source, &cfg);
-    let storage = Storage::plan(f, &cfg, &defs, &uniformity, &regions);
-    f.blocks = Function::default().blocks;
+    let storage = Storage::plan(m, &cfg, &defs, &uniformity, &regions);
+    m.blocks = Module::default().blocks;
     let mut states = Vec::new();
     let mut starts = Vec::new();
     for (place, region) in regions.list.iter().enumerate() {
@@ -44,10 +44,10 @@ pub fn run(f: &mut Function, map: &mut SourceMap) -> Result<()> {
         states.push(State::ready(place, sync, map)?);
         let params = source.blocks[region.head].params.iter().copied();
         let params = params.filter(|&param| uniformity.is_uniform(param)).collect();
-        starts.push(f.blocks.push(Block { params, ..Block::default() }));
+        starts.push(m.blocks.push(Block { params, ..Block::default() }));
     }
-    let zones = Zones::new(f, &regions);
-    let mut b = Builder::new(f, Function::ENTRY);
+    let zones = Zones::new(m, &regions);
+    let mut b = Builder::new(m, Module::ENTRY);
     let mut lowering = Lowering {
         dims: Special::BLOCK_DIM.map(|special| b.special(special)),
         threads: super::thread_count(&mut b),
@@ -84,7 +84,7 @@ struct Lowering<'a> {
     dims: [Value; 3],
     threads: Value,
     lanes: [Value; 5],
-    source: &'a Function,
+    source: &'a Module,
     cfg: &'a Cfg,
     defs: &'a Defs<'a>,
     uniformity: &'a Uniformity,
@@ -153,26 +153,26 @@ impl Lowering<'_> {
 }
 
 /// Leads every thread's end through one empty block.
-fn join_exits(f: &mut Function) {
-    let exit = f.new_block(&[]);
-    for block in f.blocks.ids() {
-        if block != exit && f.blocks[block].term.flow == Flow::Exit {
-            f.blocks[block].term = Terminator::jump(exit);
+fn join_exits(m: &mut Module) {
+    let exit = m.new_block(&[]);
+    for block in m.blocks.ids() {
+        if block != exit && m.blocks[block].term.flow == Flow::Exit {
+            m.blocks[block].term = Terminator::jump(exit);
         }
     }
 }
 
 /// Each sync point starts a block, the exit is empty, and only jumps pass arguments or join.
-fn normalise(f: &mut Function) {
-    join_exits(f);
-    isolate_syncs(f);
-    let cfg = Cfg::new(f);
+fn normalise(m: &mut Module) {
+    join_exits(m);
+    isolate_syncs(m);
+    let cfg = Cfg::new(m);
     for &block in &cfg.order {
-        let edges = f.blocks[block].term.edges.len();
+        let edges = m.blocks[block].term.edges.len();
         for index in (0..edges).filter(|_| edges > 1) {
-            let edge = &f.blocks[block].term.edges[index];
+            let edge = &m.blocks[block].term.edges[index];
             if cfg.predecessors[edge.target].len() > 1 || !edge.args.is_empty() {
-                f.split_edge(block, index);
+                m.split_edge(block, index);
             }
         }
     }
@@ -180,19 +180,19 @@ fn normalise(f: &mut Function) {
 
 /// The uniformity that this lowering acts on. A loop over a thread's own arrays stays inside the
 /// loop over threads, where those arrays can be shared by all threads in turn or held in registers.
-fn analyse(f: &Function, cfg: &Cfg) -> Uniformity {
+fn analyse(m: &Module, cfg: &Cfg) -> Uniformity {
     let mut apart = Vec::new();
-    for each in cfg.loops.iter().filter(|each| is_thread_local(f, cfg.body(each))) {
+    for each in cfg.loops.iter().filter(|each| is_thread_local(m, cfg.body(each))) {
         let leaves = |block: &&BlockId| {
-            f.blocks[**block].term.successors().any(|next| !cfg.contains(each, next))
+            m.blocks[**block].term.successors().any(|next| !cfg.contains(each, next))
         };
         apart.extend(cfg.body(each).iter().filter(leaves));
     }
-    Uniformity::new(f, cfg, Group::Block, &apart)
+    Uniformity::new(m, cfg, Group::Block, &apart)
 }
 
-fn is_thread_local(f: &Function, blocks: &[BlockId]) -> bool {
-    let insts = || blocks.iter().flat_map(|&block| &f.blocks[block].insts);
+fn is_thread_local(m: &Module, blocks: &[BlockId]) -> bool {
+    let insts = || blocks.iter().flat_map(|&block| &m.blocks[block].insts);
     insts().all(|inst| inst.op.sync().is_none())
-        && insts().any(|inst| inst.op.is_access() && f.ty(inst.args[0]) == Ty::Ptr(Space::Private))
+        && insts().any(|inst| inst.op.is_access() && m.ty(inst.args[0]) == Ty::Ptr(Space::Private))
 }

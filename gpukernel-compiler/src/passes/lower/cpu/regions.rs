@@ -7,7 +7,7 @@
 
 use super::{analyse, sync_at};
 use crate::analysis::{Cfg, SpaceSet, Uniformity};
-use crate::ir::{BlockId, Flow, Function, Op, Table};
+use crate::ir::{BlockId, Flow, Module, Op, Table};
 
 pub struct Region {
     pub head: BlockId,
@@ -31,24 +31,24 @@ impl Regions {
     }
 }
 
-pub fn cut(f: &mut Function) -> (Cfg, Uniformity, Regions) {
-    let cfg = Cfg::new(f);
-    let uniformity = analyse(f, &cfg);
-    let regions = assign(f, &cfg, &uniformity, &[]);
-    let loads = endangered_loads(f, &uniformity, &regions);
+pub fn cut(m: &mut Module) -> (Cfg, Uniformity, Regions) {
+    let cfg = Cfg::new(m);
+    let uniformity = analyse(m, &cfg);
+    let regions = assign(m, &cfg, &uniformity, &[]);
+    let loads = endangered_loads(m, &uniformity, &regions);
     if loads.is_empty() {
         return (cfg, uniformity, regions);
     }
     let heads: Vec<_> =
-        loads.into_iter().rev().map(|(block, index)| f.split_block(block, index)).collect();
-    let cfg = Cfg::new(f);
-    let uniformity = analyse(f, &cfg);
-    let regions = assign(f, &cfg, &uniformity, &heads);
+        loads.into_iter().rev().map(|(block, index)| m.split_block(block, index)).collect();
+    let cfg = Cfg::new(m);
+    let uniformity = analyse(m, &cfg);
+    let regions = assign(m, &cfg, &uniformity, &heads);
     (cfg, uniformity, regions)
 }
 
 fn endangered_loads(
-    f: &Function,
+    m: &Module,
     uniformity: &Uniformity,
     regions: &Regions,
 ) -> Vec<(BlockId, usize)> {
@@ -56,8 +56,8 @@ fn endangered_loads(
     for region in regions.list.iter().filter(|region| region.converged) {
         let mut written = SpaceSet::default();
         for &block in &region.blocks {
-            for (index, inst) in f.blocks[block].insts.iter().enumerate() {
-                let Some(space) = inst.args.first().and_then(|&address| f.ty(address).space())
+            for (index, inst) in m.blocks[block].insts.iter().enumerate() {
+                let Some(space) = inst.args.first().and_then(|&address| m.ty(address).space())
                 else {
                     continue;
                 };
@@ -76,24 +76,24 @@ fn endangered_loads(
     found
 }
 
-fn assign(f: &Function, cfg: &Cfg, uniformity: &Uniformity, forced: &[BlockId]) -> Regions {
-    let is_exit = |block: BlockId| f.blocks[block].term.flow == Flow::Exit;
-    let mut is_head = f.blocks.with(false);
+fn assign(m: &Module, cfg: &Cfg, uniformity: &Uniformity, forced: &[BlockId]) -> Regions {
+    let is_exit = |block: BlockId| m.blocks[block].term.flow == Flow::Exit;
+    let mut is_head = m.blocks.with(false);
     for &block in &cfg.order {
         let before = &cfg.predecessors[block];
         let chosen_by_all =
-            |&from: &BlockId| uniformity.is_coherent(from) && f.blocks[from].term.edges.len() > 1;
+            |&from: &BlockId| uniformity.is_coherent(from) && m.blocks[from].term.edges.len() > 1;
         let repeats = |&from: &BlockId| cfg.position[from] >= cfg.position[block];
         is_head[block] = before.is_empty()
             || is_exit(block)
-            || sync_at(f, block).is_some()
+            || sync_at(m, block).is_some()
             || before.iter().any(chosen_by_all)
             || (uniformity.is_converged(block) && before.iter().any(repeats))
-            || f.blocks[block].params.iter().any(|&param| uniformity.is_uniform(param));
+            || m.blocks[block].params.iter().any(|&param| uniformity.is_uniform(param));
     }
     forced.iter().for_each(|&block| is_head[block] = true);
 
-    let mut head_of = f.blocks.with(Function::ENTRY);
+    let mut head_of = m.blocks.with(Module::ENTRY);
     let mut changed = true;
     while std::mem::take(&mut changed) {
         for &block in &cfg.order {
@@ -115,7 +115,7 @@ fn assign(f: &Function, cfg: &Cfg, uniformity: &Uniformity, forced: &[BlockId]) 
         }
     }
 
-    let mut regions = Regions { list: Vec::new(), of: f.blocks.with(0) };
+    let mut regions = Regions { list: Vec::new(), of: m.blocks.with(0) };
     for &block in &cfg.order {
         if is_head[block] {
             regions.of[block] = regions.list.len();
@@ -127,7 +127,7 @@ fn assign(f: &Function, cfg: &Cfg, uniformity: &Uniformity, forced: &[BlockId]) 
         regions.list[regions.of[block]].blocks.push(block);
     }
     for &block in &cfg.order {
-        for next in f.blocks[block].term.successors().filter(|&next| is_head[next]) {
+        for next in m.blocks[block].term.successors().filter(|&next| is_head[next]) {
             let (target, successors) =
                 (regions.of[next], &mut regions.list[regions.of[block]].successors);
             if !successors.contains(&target) {

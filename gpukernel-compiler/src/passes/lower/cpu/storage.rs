@@ -31,8 +31,8 @@ pub struct Array {
 }
 
 impl Array {
-    fn on_stack(f: &mut Function, size: u64, align: u32) -> Self {
-        Self { object: f.new_object(ObjectKind::PerThread, size, align.max(64)), before: 0, size }
+    fn on_stack(m: &mut Module, size: u64, align: u32) -> Self {
+        Self { object: m.new_object(ObjectKind::PerThread, size, align.max(64)), before: 0, size }
     }
 
     fn start(self, b: &mut Builder<'_>) -> Value {
@@ -68,7 +68,7 @@ type Life = (usize, usize);
 
 impl Storage {
     pub fn plan(
-        f: &mut Function,
+        m: &mut Module,
         cfg: &Cfg,
         defs: &Defs<'_>,
         uniformity: &Uniformity,
@@ -77,8 +77,8 @@ impl Storage {
         let mut sizes = Vec::new();
         let mut last_use = Vec::new();
         let mut values = Vec::new();
-        for (value, (first, last)) in lives(f, cfg, defs, uniformity, regions) {
-            let bytes = f.ty(value).bytes();
+        for (value, (first, last)) in lives(m, cfg, defs, uniformity, regions) {
+            let bytes = m.ty(value).bytes();
             let fits =
                 |index: &usize| sizes[*index] == (bytes.into(), bytes) && last_use[*index] < first;
             let index = (0..sizes.len()).find(fits).unwrap_or_else(|| {
@@ -90,36 +90,36 @@ impl Storage {
             values.push((value, index));
         }
 
-        let (locals, lasting) = local_variables(f, cfg, defs, regions);
-        let size_of = |f: &Function, id: ObjectId| {
-            f.objects[id].size.next_multiple_of(f.objects[id].align.into())
+        let (locals, lasting) = local_variables(m, cfg, defs, regions);
+        let size_of = |m: &Module, id: ObjectId| {
+            m.objects[id].size.next_multiple_of(m.objects[id].align.into())
         };
         let total: u64 = sizes.iter().map(|(size, _)| size).sum::<u64>()
-            + lasting.iter().map(|&id| size_of(f, id)).sum::<u64>();
+            + lasting.iter().map(|&id| size_of(m, id)).sum::<u64>();
         let in_scratch = total > STACK_BYTES_PER_THREAD;
         // Pointers to different variables may meet, so all must move to global memory or none.
         let objects = if in_scratch { locals } else { lasting };
         let first_object = sizes.len();
-        sizes.extend(objects.iter().map(|&id| (size_of(f, id), f.objects[id].align)));
+        sizes.extend(objects.iter().map(|&id| (size_of(m, id), m.objects[id].align)));
         let arrays = if in_scratch {
-            move_to_scratch(f, &sizes)
+            move_to_scratch(m, &sizes)
         } else {
-            sizes.iter().map(|&(size, align)| Array::on_stack(f, size, align)).collect()
+            sizes.iter().map(|&(size, align)| Array::on_stack(m, size, align)).collect()
         };
         Self {
             values: values.into_iter().map(|(value, index)| (value, arrays[index])).collect(),
             objects: objects.into_iter().zip(arrays[first_object..].iter().copied()).collect(),
-            lanes: std::array::from_fn(|_| f.new_object(ObjectKind::Private, LANE_BYTES, 64)),
-            tally: f.new_object(ObjectKind::Private, 4, 4),
+            lanes: std::array::from_fn(|_| m.new_object(ObjectKind::Private, LANE_BYTES, 64)),
+            tally: m.new_object(ObjectKind::Private, 4, 4),
         }
     }
 }
 
-fn move_to_scratch(f: &mut Function, sizes: &[(u64, u32)]) -> Vec<Array> {
-    for value in f.values.iter_mut().filter(|value| value.ty == Ty::Ptr(Space::Private)) {
+fn move_to_scratch(m: &mut Module, sizes: &[(u64, u32)]) -> Vec<Array> {
+    for value in m.values.iter_mut().filter(|value| value.ty == Ty::Ptr(Space::Private)) {
         value.ty = Ty::Ptr(Space::Global);
     }
-    let object = f.singleton(ObjectKind::Scratch);
+    let object = m.singleton(ObjectKind::Scratch);
     let mut end = 0u64;
     let place = |&(size, align): &(u64, u32)| {
         let before = end.next_multiple_of(align.into());
@@ -127,22 +127,22 @@ fn move_to_scratch(f: &mut Function, sizes: &[(u64, u32)]) -> Vec<Array> {
         Array { object, before, size }
     };
     let arrays = sizes.iter().map(place).collect();
-    f.objects[object].size = end.next_multiple_of(16);
+    m.objects[object].size = end.next_multiple_of(16);
     arrays
 }
 
 /// Whether each value is uniform, a constant, or cheap to compute from such values and the
 /// thread's index.
-fn recomputable(f: &Function, cfg: &Cfg, uniformity: &Uniformity) -> Table<Value, bool> {
-    let mut costs = f.values.with(None);
-    f.values
+fn recomputable(m: &Module, cfg: &Cfg, uniformity: &Uniformity) -> Table<Value, bool> {
+    let mut costs = m.values.with(None);
+    m.values
         .ids()
         .filter(|&value| uniformity.is_uniform(value))
         .for_each(|value| costs[value] = Some(0));
-    for inst in cfg.order.iter().flat_map(|&block| &f.blocks[block].insts) {
+    for inst in cfg.order.iter().flat_map(|&block| &m.blocks[block].insts) {
         let cheap = match &inst.op {
             Op::Int(IntOp::UDiv | IntOp::SDiv | IntOp::URem | IntOp::SRem) => {
-                f.constant_of(inst.args[1]).is_some()
+                m.constant_of(inst.args[1]).is_some()
             }
             Op::Builtin(_) | Op::Float { .. } => false,
             op => op.is_pure(),
@@ -152,20 +152,20 @@ fn recomputable(f: &Function, cfg: &Cfg, uniformity: &Uniformity) -> Table<Value
             costs[inst.results[0]] = cost.filter(|&cost| cost <= RECOMPUTE_LIMIT);
         }
     }
-    let mut result = f.values.with(false);
-    f.values.ids().for_each(|value| result[value] = costs[value].is_some());
+    let mut result = m.values.with(false);
+    m.values.ids().for_each(|value| result[value] = costs[value].is_some());
     result
 }
 
 /// The values that need an array, by the start of their lives.
 fn lives(
-    f: &Function,
+    m: &Module,
     cfg: &Cfg,
     defs: &Defs<'_>,
     uniformity: &Uniformity,
     regions: &Regions,
 ) -> Vec<(Value, Life)> {
-    let recomputable = recomputable(f, cfg, uniformity);
+    let recomputable = recomputable(m, cfg, uniformity);
     let mut lives = FxHashMap::<Value, Life>::default();
     let mut touch = |value: Value, region: usize, passed: bool| {
         let Some(home) = defs.block(value).map(|block| regions.of[block]) else {
@@ -177,15 +177,15 @@ fn lives(
         }
     };
     for &id in &cfg.order {
-        let (block, region) = (&f.blocks[id], regions.of[id]);
+        let (block, region) = (&m.blocks[id], regions.of[id]);
         // A sync point's operands are posted by the region before it.
-        let posted = sync_at(f, id).map_or(0, |(_, inst)| inst.args.len());
+        let posted = sync_at(m, id).map_or(0, |(_, inst)| inst.args.len());
         let poster = cfg.predecessors[id].first().map_or(region, |&before| regions.of[before]);
         for (index, operand) in block.operands().enumerate() {
             touch(operand, if index < posted { poster } else { region }, false);
         }
         for next in block.term.successors().filter(|&next| regions.is_head(next)) {
-            f.blocks[next].params.iter().for_each(|&param| touch(param, region, true));
+            m.blocks[next].params.iter().for_each(|&param| touch(param, region, true));
         }
     }
     // What is alive where a cycle starts stays alive all the way round.
@@ -209,13 +209,13 @@ fn lives(
 
 /// All local variables, and those whose contents may have to outlast one run of a region.
 fn local_variables(
-    f: &Function,
+    m: &Module,
     cfg: &Cfg,
     defs: &Defs<'_>,
     regions: &Regions,
 ) -> (Vec<ObjectId>, Vec<ObjectId>) {
     let local = |inst: &Inst| match inst.op {
-        Op::Address(object) if f.objects[object].kind == ObjectKind::Private => Some(object),
+        Op::Address(object) if m.objects[object].kind == ObjectKind::Private => Some(object),
         _ => None,
     };
     let mut in_cycle = vec![false; regions.list.len()];
@@ -226,18 +226,18 @@ fn local_variables(
             .filter(|&&to| to <= from)
             .for_each(|&to| in_cycle[to..=from].fill(true));
     }
-    let mut users = f.objects.with(0);
+    let mut users = m.objects.with(0);
     for (region, in_cycle) in regions.list.iter().zip(in_cycle) {
-        let insts = region.blocks.iter().flat_map(|&block| &f.blocks[block].insts);
+        let insts = region.blocks.iter().flat_map(|&block| &m.blocks[block].insts);
         let addresses = insts.filter(|inst| inst.op.is_access()).map(|inst| inst.args[0]);
-        let private = addresses.filter(|&address| f.ty(address) == Ty::Ptr(Space::Private));
+        let private = addresses.filter(|&address| m.ty(address) == Ty::Ptr(Space::Private));
         for object in defs.origins(private).into_iter().filter_map(local).collect::<FxHashSet<_>>()
         {
             users[object] += if in_cycle { 2 } else { 1 };
         }
     }
     let mut all: Vec<_> =
-        cfg.order.iter().flat_map(|&block| &f.blocks[block].insts).filter_map(local).collect();
+        cfg.order.iter().flat_map(|&block| &m.blocks[block].insts).filter_map(local).collect();
     all.sort_unstable();
     all.dedup();
     let lasting = all.iter().copied().filter(|&object| users[object] > 1).collect();

@@ -29,14 +29,14 @@ impl Lowering<'_> {
         let mut thread = Thread { index: [zero; 3], linear: zero };
         let mut loops = Vec::new();
         for axis in (0..3).rev() {
-            let header = b.f.new_block(&[Ty::I32]);
+            let header = b.m.new_block(&[Ty::I32]);
             thread.index[axis] = b.jump(header, &[bounds[axis].start])[0];
             let rows = b.int(IntOp::MulNsw, thread.linear, dims[axis]);
             thread.linear = b.int(IntOp::AddNsw, rows, thread.index[axis]);
             loops.push((header, axis));
         }
-        let (innermost, latch) = (b.block, b.f.new_block(&[]));
-        let top = b.f.new_block(&[]);
+        let (innermost, latch) = (b.block, b.m.new_block(&[]));
+        let top = b.m.new_block(&[]);
         b.jump(top, &[]);
         let branches = warps.is_some() || region.blocks.len() > 1;
         let hint = self.hint(region);
@@ -45,17 +45,17 @@ impl Lowering<'_> {
         if warps.is_some() {
             let state = self.read(Cell::Lane(STATE), Ty::I32, thread);
             let due = self.b.compare_to(Cond::Eq, state, self.states[index].0.into());
-            let body = self.b.f.new_block(&[]);
+            let body = self.b.m.new_block(&[]);
             self.b.end(Terminator::branch(due, body, latch), body);
         }
         self.body(index, thread, latch);
-        self.b.f.blocks[innermost].hint = hint;
+        self.b.m.blocks[innermost].hint = hint;
         self.write_staged(thread, innermost, latch);
         let b = &mut self.b;
         b.block = latch;
         for (header, axis) in loops.into_iter().rev() {
             let next = b.int_by(IntOp::AddNsw, thread.index[axis], bounds[axis].step);
-            let (more, after) = (b.compare(Cond::SLt, next, bounds[axis].end), b.f.new_block(&[]));
+            let (more, after) = (b.compare(Cond::SLt, next, bounds[axis].end), b.m.new_block(&[]));
             b.end(Terminator::branch(more, Edge::new(header, &[next]), after), after);
         }
     }
@@ -69,7 +69,7 @@ impl Lowering<'_> {
             let Block { params, hint, .. } = &source.blocks[id];
             copies.insert(
                 id,
-                self.b.f.blocks.push(Block {
+                self.b.m.blocks.push(Block {
                     params: params.clone(),
                     hint: *hint,
                     ..Block::default()
@@ -92,7 +92,7 @@ impl Lowering<'_> {
             let own = self.b.block;
             for edge in &mut term.edges {
                 if self.regions.is_head(edge.target) {
-                    self.b.block = self.b.f.new_block(&[]);
+                    self.b.block = self.b.m.new_block(&[]);
                     let leaving = std::mem::replace(edge, self.b.block.into());
                     self.leave(region, &leaving, thread);
                     self.b.jump(latch, &[]);
@@ -100,7 +100,7 @@ impl Lowering<'_> {
                     edge.target = copies[&edge.target];
                 }
             }
-            self.b.f.blocks[own].term = term;
+            self.b.m.blocks[own].term = term;
         }
     }
 

@@ -31,7 +31,7 @@ const SWEEP_BYTES: u64 = 8;
 const RECORD: Mem = Mem { align: 4, volatile: true };
 
 impl Zones {
-    pub fn new(f: &mut Function, regions: &Regions) -> Self {
+    pub fn new(m: &mut Module, regions: &Regions) -> Self {
         let count = regions.list.len();
         let is_apart = |index: &usize| !regions.list[*index].converged;
         let mut neighbours = vec![Vec::new(); count];
@@ -44,14 +44,14 @@ impl Zones {
             }
         }
         let roots: Vec<_> = (0..count).filter(is_apart).collect();
-        let records = f.new_object(ObjectKind::Private, SWEEP_BYTES + 4 * count as u64, 4);
+        let records = m.new_object(ObjectKind::Private, SWEEP_BYTES + 4 * count as u64, 4);
         let mut zones = Self { list: Vec::new(), of: vec![None; count], records };
-        for mut members in crate::analysis::components(&roots, |index| neighbours[index].clone()) {
+        for mut members in graph::components(&roots, |index| neighbours[index].clone()) {
             members.sort_unstable();
             members.iter().for_each(|&member| zones.of[member] = Some(zones.list.len()));
             let mut next = members.iter().flat_map(|&member| &regions.list[member].successors);
             let exit = next.find(|index| !is_apart(index)).copied();
-            zones.list.push(Zone { regions: members, exit, sweep: f.new_block(&[]) });
+            zones.list.push(Zone { regions: members, exit, sweep: m.new_block(&[]) });
         }
         zones
     }
@@ -126,7 +126,7 @@ impl Lowering<'_> {
                 if !zone.regions.iter().any(|&later| later > index && leads_to(later, header)) {
                     let warps = self.pending(header);
                     let (any, after) =
-                        (self.b.compare_to(Cond::Ne, warps, 0), self.b.f.new_block(&[]));
+                        (self.b.compare_to(Cond::Ne, warps, 0), self.b.m.new_block(&[]));
                     self.b.end(Terminator::branch(any, self.starts[header], after), after);
                 }
             }
@@ -135,7 +135,7 @@ impl Lowering<'_> {
         args.extend([self.threads, self.b.address(self.zones.records)]);
         args.extend(self.b.reporter());
         let verdict = self.b.effect("gk_settle", &args, &[Ty::I32])[0];
-        let end = self.b.f.new_block(&[]);
+        let end = self.b.m.new_block(&[]);
         let exit = zone.exit.map_or(end, |exit| self.starts[exit]);
         self.b.terminate(Terminator::switch(
             verdict,
@@ -146,9 +146,9 @@ impl Lowering<'_> {
 
     fn scheduled_region(&mut self, index: usize) {
         let region = &self.regions.list[index];
-        let after = self.b.f.new_block(&[]);
+        let after = self.b.m.new_block(&[]);
         let unless_empty = |b: &mut Builder<'_>, warps: Value| {
-            let (any, next) = (b.compare_to(Cond::Ne, warps, 0), b.f.new_block(&[]));
+            let (any, next) = (b.compare_to(Cond::Ne, warps, 0), b.m.new_block(&[]));
             b.end(Terminator::branch(any, next, after), next);
         };
         let warps = self.pending(index);

@@ -1,158 +1,11 @@
-//! The containers of the IR: values, memory objects, blocks and the function.
-
-use std::marker::PhantomData;
-use std::ops::{Index, IndexMut};
+//! The containers of the IR: values, memory objects, blocks, functions and the module.
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Loc, Op};
-
-pub trait Id: Copy {
-    fn new(index: usize) -> Self;
-    fn index(self) -> usize;
-}
-
-macro_rules! ids {
-    ($($name:ident)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub struct $name(pub u32);
-
-        impl Id for $name {
-            fn new(index: usize) -> Self {
-                Self(index as u32)
-            }
-
-            fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-    )*};
-}
-ids!(Value BlockId ObjectId);
-
-/// A vector indexed by one kind of id.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Table<K, V>(Vec<V>, PhantomData<K>);
-
-impl<K: Id, V> Table<K, V> {
-    pub fn push(&mut self, item: V) -> K {
-        self.0.push(item);
-        K::new(self.0.len() - 1)
-    }
-
-    pub fn ids(&self) -> impl DoubleEndedIterator<Item = K> + use<K, V> {
-        (0..self.0.len()).map(K::new)
-    }
-
-    pub fn iter(&self) -> std::slice::Iter<'_, V> {
-        self.0.iter()
-    }
-
-    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, V> {
-        self.0.iter_mut()
-    }
-
-    /// A table with the same keys, and `item` for each.
-    pub fn with<T: Clone>(&self, item: T) -> Table<K, T> {
-        Table(vec![item; self.0.len()], PhantomData)
-    }
-}
-
-impl<K, V> Default for Table<K, V> {
-    fn default() -> Self {
-        Self(Vec::new(), PhantomData)
-    }
-}
-
-impl<K: Id, V> Index<K> for Table<K, V> {
-    type Output = V;
-
-    fn index(&self, id: K) -> &V {
-        &self.0[id.index()]
-    }
-}
-
-impl<K: Id, V> IndexMut<K> for Table<K, V> {
-    fn index_mut(&mut self, id: K) -> &mut V {
-        &mut self.0[id.index()]
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Space {
-    /// Not known yet. The `spaces` pass removes every such pointer.
-    Generic,
-    Global,
-    Shared,
-    Private,
-}
-
-/// Integers have no sign; operations do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Ty {
-    Bool,
-    I8,
-    I16,
-    I32,
-    I64,
-    F32,
-    F64,
-    Ptr(Space),
-}
-
-impl Ty {
-    pub const PTR: Self = Self::Ptr(Space::Generic);
-
-    /// The narrowest integer type other than `Bool` that holds `bits` bits, up to 64.
-    pub fn int(bits: u32) -> Self {
-        match bits {
-            ..=8 => Self::I8,
-            9..=16 => Self::I16,
-            17..=32 => Self::I32,
-            _ => Self::I64,
-        }
-    }
-
-    pub fn bits(self) -> u32 {
-        match self {
-            Self::Bool => 1,
-            Self::I8 => 8,
-            Self::I16 => 16,
-            Self::I32 | Self::F32 => 32,
-            Self::I64 | Self::F64 | Self::Ptr(_) => 64,
-        }
-    }
-
-    pub fn bytes(self) -> u32 {
-        self.bits().div_ceil(8)
-    }
-
-    pub fn is_float(self) -> bool {
-        matches!(self, Self::F32 | Self::F64)
-    }
-
-    pub fn is_int(self) -> bool {
-        !self.is_float() && self.space().is_none()
-    }
-
-    pub fn space(self) -> Option<Space> {
-        match self {
-            Self::Ptr(space) => Some(space),
-            _ => None,
-        }
-    }
-}
-
-/// The value whose low `bits` bits are set.
-pub fn low_bits(bits: u32) -> u64 {
-    u64::MAX.checked_shr(64 - bits).unwrap_or(0)
-}
-
-/// The low `bits` bits of `value`, read as a signed number.
-pub fn signed(value: u64, bits: u32) -> i64 {
-    (value << (64 - bits)) as i64 >> (64 - bits)
-}
+use super::{
+    BlockId, Effects, FunctionId, Loc, ObjectId, Op, Space, Table, Ty, Value, low_bits, signed,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ValueInfo {
@@ -177,6 +30,9 @@ pub enum ObjectKind {
     /// A thread's copy of the struct at this offset of the argument block, before the `arguments`
     /// pass has filled it.
     Parameter(u32),
+    /// The frames of a thread's recursive calls. Unlike a local variable, it is not copied with the
+    /// functions that use it.
+    Stack,
     /// In the `cpu` lowering, a private array with `size` bytes for each thread of the block.
     PerThread,
     Shared,
@@ -196,7 +52,7 @@ pub const EXCHANGE_HEADER: u32 = 32;
 impl ObjectKind {
     pub fn space(self) -> Space {
         match self {
-            Self::Private | Self::Parameter(_) | Self::PerThread => Space::Private,
+            Self::Private | Self::Parameter(_) | Self::Stack | Self::PerThread => Space::Private,
             Self::Shared | Self::DynamicShared | Self::Exchange => Space::Shared,
             Self::Variable(_) | Self::Status | Self::Scratch => Space::Global,
         }
@@ -255,6 +111,10 @@ pub struct Terminator {
 impl Terminator {
     pub fn jump(edge: impl Into<Edge>) -> Self {
         Self { flow: Flow::Jump, args: Values::new(), edges: vec![edge.into()] }
+    }
+
+    pub fn returning(results: &[Value]) -> Self {
+        Self { flow: Flow::Return, args: results.into(), edges: Vec::new() }
     }
 
     pub fn branch(condition: Value, then: impl Into<Edge>, otherwise: impl Into<Edge>) -> Self {
@@ -323,20 +183,45 @@ impl Block {
     }
 }
 
-/// A kernel. Until the `calls` pass has run, its tables also hold the functions that it calls.
-#[derive(Clone, Debug)]
+/// The blocks that `entry` reaches. It takes that block's parameters, and gives what its `Return`s
+/// pass.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Function {
+    /// No edge leads to it.
+    pub entry: BlockId,
+    /// For people; may be empty.
+    pub name: String,
+    /// The source asks that calls of it stay calls.
+    pub noinline: bool,
+    /// The most that a call may do, apart from using the function's own variables.
+    pub effects: Effects,
+}
+
+impl Function {
+    pub fn new(entry: BlockId, name: String) -> Self {
+        Self { entry, name, noinline: false, effects: Effects::all() }
+    }
+}
+
+/// A kernel and the functions that it calls. They share the tables, so that code moves between
+/// them as it is, but no block or value belongs to two of them.
+#[derive(Clone, Debug)]
+pub struct Module {
+    pub functions: Table<FunctionId, Function>,
     pub blocks: Table<BlockId, Block>,
     pub values: Table<Value, ValueInfo>,
     pub objects: Table<ObjectId, Object>,
     constants: FxHashMap<(Ty, u64), Value>,
 }
 
-impl Default for Function {
+impl Default for Module {
     fn default() -> Self {
         let mut blocks = Table::default();
         blocks.push(Block::default());
+        let mut functions = Table::default();
+        functions.push(Function::new(Self::ENTRY, String::new()));
         Self {
+            functions,
             blocks,
             values: Table::default(),
             objects: Table::default(),
@@ -345,9 +230,24 @@ impl Default for Function {
     }
 }
 
-impl Function {
-    /// No edge leads to it.
+impl Module {
+    pub const KERNEL: FunctionId = FunctionId(0);
+    /// The kernel's entry.
     pub const ENTRY: BlockId = BlockId(0);
+
+    /// The function's blocks, in reverse postorder.
+    pub fn body(&self, function: FunctionId) -> Vec<BlockId> {
+        self.reachable(self.functions[function].entry, |_| false)
+    }
+
+    /// Unlike [`Op::effects`], this knows what a called function does.
+    pub fn effects(&self, op: &Op) -> Effects {
+        op.callee().map_or_else(|| op.effects(), |callee| self.functions[callee].effects)
+    }
+
+    pub fn params(&self, function: FunctionId) -> &Values {
+        &self.blocks[self.functions[function].entry].params
+    }
 
     pub fn ty(&self, value: Value) -> Ty {
         self.values[value].ty

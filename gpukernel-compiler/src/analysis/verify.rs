@@ -1,17 +1,18 @@
 //! Checks the IR's invariants.
 //!
 //! At every stage:
-//! - No edge leads to the entry, and an edge passes one value for each parameter of its target.
+//! - No edge leads to an entry, and an edge passes one value for each parameter of its target.
 //! - A value is defined once, and each instruction's operands have the types that it expects.
-//! - No call and no `Return` is left.
+//! - No block or value belongs to two functions.
+//! - A call fits its function's parameters and `Return`s. The kernel has neither, and is not called.
 //!
 //! In [`Stage::Ssa`], a definition also dominates each use. A lowering gives that up: it suspends
 //! and resumes threads through a common dispatcher, and a value simply keeps what it was last
 //! given. [`Stage::Legal`] holds only what the emitter can print without deciding anything: no
 //! generic pointer, no sync point, and only OpenCL's own atomics.
 
-use super::*;
-use crate::analysis::{Cfg, Defs};
+use super::{Cfg, Defs};
+use crate::ir::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -19,30 +20,32 @@ pub enum Stage {
     Legal,
 }
 
-/// A function that has passed [`Stage::Legal`].
-pub struct Legal(Function);
+/// A module that has passed [`Stage::Legal`].
+pub struct Legal(Module);
 
 impl Legal {
-    pub fn new(f: Function) -> Result<Self> {
-        verify(&f, Stage::Legal)?;
-        Ok(Self(f))
+    pub fn new(m: Module) -> Result<Self> {
+        verify(&m, Stage::Legal)?;
+        Ok(Self(m))
     }
 
-    pub fn function(&self) -> &Function {
+    pub fn module(&self) -> &Module {
         &self.0
     }
 }
 
-pub fn verify(f: &Function, stage: Stage) -> Result<()> {
-    let cfg = Cfg::new(f);
-    let defs = Defs::new(f, &cfg);
-    let mut seen = f.values.with(false);
+pub fn verify(m: &Module, stage: Stage) -> Result<()> {
+    check_functions(m, stage)?;
+    let cfg = Cfg::whole(m);
+    let defs = Defs::new(m, &cfg);
+    let mut seen = m.values.with(false);
     for &id in &cfg.order {
-        let block = &f.blocks[id];
+        let block = &m.blocks[id];
         let fail = |what: &str| Err(Error::Internal(format!("b{}: {what}", id.0)));
         let usable = |value: Value, seen: &Table<Value, bool>| match defs.block(value) {
-            None => f.constant_of(value).is_some(),
-            Some(home) => stage == Stage::Legal || (seen[value] && cfg.dominates(home, id)),
+            None => m.constant_of(value).is_some(),
+            Some(home) if stage == Stage::Legal => cfg.owner[home] == cfg.owner[id],
+            Some(home) => seen[value] && cfg.dominates(home, id),
         };
         let define = |values: &[Value], seen: &mut Table<Value, bool>| {
             values.iter().all(|&value| !std::mem::replace(&mut seen[value], true))
@@ -55,23 +58,60 @@ pub fn verify(f: &Function, stage: Stage) -> Result<()> {
                 "an operand is not defined"
             } else if !define(&inst.results, &mut seen) {
                 "a result is defined twice"
-            } else if !well_typed(f, inst, stage) {
+            } else if !well_typed(m, inst, stage) {
                 "wrong types"
-            } else if stage == Stage::Legal && !legal(f, inst) {
+            } else if stage == Stage::Legal && !legal(m, inst) {
                 "not lowered"
             } else {
                 continue;
             };
-            return fail(&format!("{problem}: {}", f.inst_text(inst)));
+            return fail(&format!("{problem}: {}", m.inst_text(inst)));
         }
         if !block.term.operands().all(|arg| usable(arg, &seen)) {
             return fail("an operand of the terminator is not defined");
         }
-        if !well_formed(f, &block.term, stage) {
+        if !well_formed(m, &block.term, stage) {
             return fail("malformed terminator");
         }
     }
     Ok(())
+}
+
+fn check_functions(m: &Module, stage: Stage) -> Result<()> {
+    let fail =
+        |function: FunctionId, what: &str| Err(Error::Internal(format!("f{}: {what}", function.0)));
+    let mut owned = m.blocks.with(false);
+    // The first list of results that was met for each function, in a call or a `Return`.
+    let mut results: Table<FunctionId, Option<&[Value]>> = m.functions.with(None);
+    for function in m.functions.ids() {
+        for id in m.body(function) {
+            let block = &m.blocks[id];
+            if std::mem::replace(&mut owned[id], true) {
+                return fail(function, "a block belongs to another function too");
+            }
+            if block.term.successors().any(|next| next == m.functions[function].entry) {
+                return fail(function, "an edge leads to the entry");
+            }
+            let calls = block.insts.iter().filter_map(|it| Some((it.op.callee()?, &it.results)));
+            let returns = (block.term.flow == Flow::Return).then_some((function, &block.term.args));
+            for (callee, values) in calls.chain(returns) {
+                if callee == Module::KERNEL {
+                    return fail(function, "the kernel is called, or returns");
+                }
+                if !all_same(m, results[callee].get_or_insert(values), values, stage) {
+                    return fail(callee, "its calls and returns have different results");
+                }
+            }
+        }
+    }
+    match m.params(Module::KERNEL)[..] {
+        [] => Ok(()),
+        _ => fail(Module::KERNEL, "the kernel's entry has parameters"),
+    }
+}
+
+fn all_same(m: &Module, a: &[Value], b: &[Value], stage: Stage) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| same(m.ty(a), m.ty(b), stage))
 }
 
 /// Before the `spaces` pass, pointers of any spaces may meet.
@@ -79,28 +119,24 @@ fn same(a: Ty, b: Ty, stage: Stage) -> bool {
     a == b || (stage == Stage::Ssa && a.space().is_some() && b.space().is_some())
 }
 
-fn well_formed(f: &Function, term: &Terminator, stage: Stage) -> bool {
-    let shape = match (&term.flow, &f.types(&term.args)[..], term.edges.len()) {
+fn well_formed(m: &Module, term: &Terminator, stage: Stage) -> bool {
+    let shape = match (&term.flow, &m.types(&term.args)[..], term.edges.len()) {
         (Flow::Exit, [], 0) | (Flow::Jump, [], 1) | (Flow::Branch, [Ty::Bool], 2) => true,
         (Flow::Switch(keys), [ty], edges) => ty.is_int() && edges == keys.len() + 1,
+        (Flow::Return, _, 0) => true,
         _ => false,
     };
-    let matches = |edge: &Edge| {
-        let params = &f.blocks[edge.target].params;
-        edge.target != Function::ENTRY
-            && params.len() == edge.args.len()
-            && params.iter().zip(&edge.args).all(|(&p, &a)| same(f.ty(p), f.ty(a), stage))
-    };
+    let matches = |edge: &Edge| all_same(m, &m.blocks[edge.target].params, &edge.args, stage);
     shape && term.edges.iter().all(matches)
 }
 
-fn well_typed(f: &Function, inst: &Inst, stage: Stage) -> bool {
+fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
     use Ty::{Bool, I32, I64, Ptr};
     let same = |a: &Ty, b: &Ty| same(*a, *b, stage);
     let vector = |lanes: &[Ty]| {
         lanes.len().is_power_of_two() && lanes.iter().all(|ty| *ty != Bool && same(ty, &lanes[0]))
     };
-    match (&inst.op, &f.types(&inst.args)[..], &f.types(&inst.results)[..]) {
+    match (&inst.op, &m.types(&inst.args)[..], &m.types(&inst.results)[..]) {
         (Op::Copy, [a], [r]) => same(a, r),
         (Op::Int(op), [a, b], [r]) => {
             let logic = matches!(op, IntOp::And | IntOp::Or | IntOp::Xor);
@@ -134,21 +170,24 @@ fn well_typed(f: &Function, inst: &Inst, stage: Stage) -> bool {
             let count = if *op == AtomicOp::CompareSwap { 2 } else { 1 };
             operands.len() == count && operands.iter().all(|ty| ty == r)
         }
-        (Op::Sync(_), args, [I32]) => args.iter().all(|ty| *ty == I32),
+        (Op::Sync(sync), args, [I32]) => {
+            args.len() == sync.operands() && args.iter().all(|ty| *ty == I32)
+        }
+        (Op::Call(callee), ..) => all_same(m, m.params(*callee), &inst.args, stage),
         (Op::Asm(asm), args, results) => asm.constraints.len() == args.len() + results.len(),
         _ => false,
     }
 }
 
-fn legal(f: &Function, inst: &Inst) -> bool {
-    let mut types = inst.args.iter().chain(&inst.results).map(|&value| f.ty(value));
+fn legal(m: &Module, inst: &Inst) -> bool {
+    let mut types = inst.args.iter().chain(&inst.results).map(|&value| m.ty(value));
     match &inst.op {
-        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) | Op::Call(_) => false,
-        Op::Address(object) => !matches!(f.objects[*object].kind, ObjectKind::Parameter(_)),
+        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) => false,
+        Op::Address(object) => !matches!(m.objects[*object].kind, ObjectKind::Parameter(_)),
         Op::Atomic(op) => {
-            let space = f.ty(inst.args[0]).space();
+            let space = m.ty(inst.args[0]).space();
             matches!(space, Some(Space::Global | Space::Shared))
-                && crate::emit::atomic_function(*op, f.ty(inst.results[0])).is_some()
+                && op.in_opencl(m.ty(inst.results[0])).is_some()
         }
         _ => types.all(|ty| ty != Ty::PTR),
     }
@@ -159,9 +198,9 @@ mod tests {
     use super::*;
 
     fn complaint(stage: Stage, build: impl FnOnce(&mut Builder<'_>)) -> Option<String> {
-        let mut f = Function::default();
-        build(&mut Builder::new(&mut f, Function::ENTRY));
-        verify(&f, stage).err().map(|error| format!("{error:?}"))
+        let mut m = Module::default();
+        build(&mut Builder::new(&mut m, Module::ENTRY));
+        verify(&m, stage).err().map(|error| format!("{error:?}"))
     }
 
     fn use_outside_its_branch(b: &mut Builder<'_>) {

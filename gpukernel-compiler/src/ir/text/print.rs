@@ -1,57 +1,15 @@
 //! Prints the IR.
-//!
-//! ```text
-//! o0 = shared 128 align 4
-//! b0:
-//!   v1:i32 = thread_x
-//!   v2:bool = ult v1, 32:i32
-//!   branch v2, b1(v1), b2
-//! ```
 
 use std::fmt::{self, Display, Formatter};
 
-use super::*;
-
-impl Named for Space {
-    const ALL: &[(Self, &str)] = &[
-        (Self::Generic, "generic"),
-        (Self::Global, "global"),
-        (Self::Shared, "shared"),
-        (Self::Private, "private"),
-    ];
-}
-
-impl Named for Ty {
-    const ALL: &[(Self, &str)] = &[
-        (Self::Bool, "bool"),
-        (Self::I8, "i8"),
-        (Self::I16, "i16"),
-        (Self::I32, "i32"),
-        (Self::I64, "i64"),
-        (Self::F32, "f32"),
-        (Self::F64, "f64"),
-        (Self::Ptr(Space::Generic), "ptr"),
-        (Self::Ptr(Space::Global), "global"),
-        (Self::Ptr(Space::Shared), "shared"),
-        (Self::Ptr(Space::Private), "private"),
-    ];
-}
-
-impl Named for LoopHint {
-    const ALL: &[(Self, &str)] = &[
-        (Self::None, ""),
-        (Self::Unroll, " unroll"),
-        (Self::NoUnroll, " nounroll"),
-        (Self::Independent, " independent"),
-        (Self::Compact, " compact"),
-    ];
-}
+use crate::ir::*;
 
 impl Display for ObjectKind {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         match self {
             Self::Private => write!(out, "private"),
             Self::Parameter(offset) => write!(out, "parameter.{offset}"),
+            Self::Stack => write!(out, "stack"),
             Self::PerThread => write!(out, "per_thread"),
             Self::Shared => write!(out, "shared"),
             Self::DynamicShared => write!(out, "dynamic_shared"),
@@ -96,13 +54,18 @@ impl Display for Op {
             Self::Atomic(op) => write!(out, "atomic.{}", op.name()),
             Self::Fence(scope) => write!(out, "fence.{}", scope.name()),
             Self::Sync(sync) => write!(out, "sync.{}", sync.name()),
-            Self::Asm(asm) => write!(out, "asm({:?}, {:?})", asm.text, asm.constraints.join(",")),
-            Self::Call(entry) => write!(out, "call.b{}", entry.0),
+            Self::Asm(asm) => {
+                let volatile = if asm.volatile { ".volatile" } else { "" };
+                let memory = if asm.clobbers_memory { ".memory" } else { "" };
+                let (text, constraints) = (quoted(&asm.text), quoted(&asm.constraints.join(",")));
+                write!(out, "asm{volatile}{memory}({text}, {constraints})")
+            }
+            Self::Call(callee) => write!(out, "call.f{}", callee.0),
         }
     }
 }
 
-impl Function {
+impl Module {
     fn operand_text(&self, value: Value) -> String {
         let ty = self.ty(value);
         match self.constant_of(value) {
@@ -114,7 +77,7 @@ impl Function {
         }
     }
 
-    fn operands_text(&self, values: &[Value]) -> Vec<String> {
+    pub fn operands_text(&self, values: &[Value]) -> Vec<String> {
         values.iter().map(|&value| self.operand_text(value)).collect()
     }
 
@@ -122,7 +85,7 @@ impl Function {
         values.iter().map(|&value| format!("v{}:{}", value.0, self.ty(value).name())).collect()
     }
 
-    pub(super) fn inst_text(&self, inst: &Inst) -> String {
+    pub fn inst_text(&self, inst: &Inst) -> String {
         let results = self.definitions_text(&inst.results).join(", ");
         let equals = if results.is_empty() { "" } else { " = " };
         let args = self.operands_text(&inst.args).join(", ");
@@ -156,17 +119,57 @@ fn label(block: BlockId, list: &[String]) -> String {
     }
 }
 
-impl Display for Function {
+/// As in JSON.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+impl Display for Effects {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        for (id, object) in self.objects.iter().enumerate() {
-            writeln!(out, "o{id} = {} {} align {}", object.kind, object.size, object.align)?;
+        let names: Vec<_> = self.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+        write!(out, "[{}]", names.join(" "))
+    }
+}
+
+fn function_line(id: FunctionId, function: &Function) -> String {
+    let mut line = format!("function f{}", id.0);
+    if !function.name.is_empty() {
+        line += &format!(" {}", quoted(&function.name));
+    }
+    if function.noinline {
+        line += " noinline";
+    }
+    if !function.effects.is_all() {
+        line += &format!(" {}", function.effects);
+    }
+    line
+}
+
+impl Display for Module {
+    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
+        for (id, Object { kind, size, align, name }) in self.objects.iter().enumerate() {
+            let name = if name.is_empty() { String::new() } else { format!(" {}", quoted(name)) };
+            writeln!(out, "o{id} = {kind} {size} align {align}{name}")?;
         }
+        let mut starts = self.blocks.with(None);
+        self.functions.ids().skip(1).for_each(|id| starts[self.functions[id].entry] = Some(id));
         for id in self.blocks.ids() {
+            if let Some(function) = starts[id] {
+                writeln!(out, "{}", function_line(function, &self.functions[function]))?;
+            }
             let block = &self.blocks[id];
             let params = self.definitions_text(&block.params);
-            writeln!(out, "{}:{}", label(id, &params), block.hint.name())?;
+            writeln!(
+                out,
+                "{}",
+                format!("{}: {}", label(id, &params), block.hint.name()).trim_end()
+            )?;
             for inst in &block.insts {
-                writeln!(out, "  {}", self.inst_text(inst))?;
+                write!(out, "  {}", self.inst_text(inst))?;
+                if out.alternate() && inst.loc != Loc::default() {
+                    write!(out, " @{}", inst.loc.0)?;
+                }
+                writeln!(out)?;
             }
             writeln!(out, "  {}", self.terminator_text(&block.term))?;
         }

@@ -1,0 +1,108 @@
+//! Runs one pass or analysis on the text form of the IR, for `tests/passes`.
+
+mod facts;
+mod settings;
+
+use std::fmt::Write;
+
+use self::settings::Settings;
+use crate::analysis::{Accesses, Legal, Stage, verify};
+use crate::emit;
+use crate::ir::{self, Error, Module, SourceMap};
+use crate::passes::lower::{cpu, in_place, scheduler};
+use crate::passes::*;
+
+type Pass = fn(&mut Module, &Settings, &mut SourceMap) -> ir::Result<()>;
+type Analysis = fn(&Module, &Settings) -> ir::Result<String>;
+
+/// A pass that cannot fail.
+macro_rules! sure {
+    (|$m:ident, $settings:pat_param, $map:pat_param| $call:expr) => {
+        |$m, $settings, $map| {
+            $call;
+            Ok(())
+        }
+    };
+}
+
+/// Each pass, and the stage that its output must pass.
+const PASSES: &[(&str, Stage, Pass)] = &[
+    ("simplify", Stage::Ssa, sure!(|m, _, _| simplify::run(m))),
+    ("arguments", Stage::Ssa, sure!(|m, with, _| arguments::run(m, &with.layout, with.checked))),
+    ("contract", Stage::Ssa, sure!(|m, _, _| contract::run(m))),
+    ("overflow", Stage::Ssa, sure!(|m, _, _| overflow::run(m))),
+    ("checked", Stage::Ssa, sure!(|m, with, map| checked::run(m, &with.layout, map))),
+    ("waits", Stage::Ssa, sure!(|m, _, _| waits::run(m))),
+    (
+        "spaces",
+        Stage::Ssa,
+        sure!(|m, with, _| spaces::run(m, with.target == gpukernel_abi::Target::Nvidia)),
+    ),
+    ("vectors", Stage::Ssa, sure!(|m, with, _| vectors::run(m, with.target))),
+    ("atomics", Stage::Ssa, sure!(|m, with, _| atomics::run(m, with.target))),
+    ("in_place", Stage::Legal, sure!(|m, with, _| in_place::run(m, with.target))),
+    ("scheduler", Stage::Legal, |m, with, map| scheduler::run(m, with.target, map)),
+    ("lockstep", Stage::Ssa, sure!(|m, _, _| cpu::lockstep::run(m))),
+    ("induction", Stage::Ssa, sure!(|m, _, _| cpu::induction::run(m))),
+    ("cpu", Stage::Legal, |m, _, map| cpu::run(m, map)),
+];
+
+const ANALYSES: &[(&str, Analysis)] = &[
+    ("text", |m, _| Ok(format!("{m:#}"))),
+    ("verify", |m, with| verify(m, with.stage).map(|()| "valid\n".into())),
+    ("cfg", |m, _| Ok(facts::cfg(m))),
+    ("defs", |m, _| Ok(facts::defs(m))),
+    ("space_sets", |m, _| Ok(facts::spaces(m))),
+    ("uniformity", |m, with| Ok(facts::uniformity(m, with.group))),
+    ("access", |m, with| Ok(facts::access(m, &with.layout))),
+    ("provenance", |m, _| Ok(facts::provenance(m))),
+    ("forms", |m, _| Ok(facts::forms(m))),
+    ("emit", program),
+];
+
+/// All that [`run`] accepts.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    PASSES.iter().map(|(name, ..)| *name).chain(ANALYSES.iter().map(|(name, _)| *name))
+}
+
+/// `command` is a name and its settings. Gives the module after a pass, or what an analysis found.
+pub fn run(command: &str, input: &str) -> Result<String, String> {
+    let mut words = command.split_whitespace();
+    let name = words.next().unwrap_or_default();
+    let settings = Settings::parse(words)?;
+    let mut m = input.parse::<Module>().map_err(|error| error.to_string())?;
+    if matches!(name, "checked" | "access" | "emit") {
+        settings.check(&m)?;
+    }
+    if !matches!(name, "text" | "verify" | "emit") {
+        verify(&m, Stage::Ssa).map_err(|error| format!("invalid input: {}", message(error)))?;
+    }
+    if let Some((_, analysis)) = ANALYSES.iter().find(|(known, _)| *known == name) {
+        return analysis(&m, &settings).map_err(message);
+    }
+    let Some(&(_, stage, pass)) = PASSES.iter().find(|(known, ..)| *known == name) else {
+        let names: Vec<_> = names().collect();
+        return Err(format!("`{name}` is none of {}", names.join(", ")));
+    };
+    let mut map = SourceMap::default();
+    pass(&mut m, &settings, &mut map).map_err(message)?;
+    let mut text = format!("{m:#}");
+    if let Err(error) = verify(&m, stage) {
+        return Err(format!("invalid output: {}\n{text}", message(error)));
+    }
+    for (number, site) in map.sites.iter().enumerate() {
+        _ = writeln!(text, "; site {number}: {:?}", site.kind);
+    }
+    Ok(text)
+}
+
+fn message(error: Error) -> String {
+    let (Error::Refused { message, .. } | Error::Internal(message)) = error;
+    message
+}
+
+/// The OpenCL C, without the prelude.
+fn program(m: &Module, with: &Settings) -> ir::Result<String> {
+    let legal = Legal::new(m.clone())?;
+    Ok(emit::code(&legal, "test", &with.layout, &Accesses::new(m)))
+}

@@ -1,0 +1,78 @@
+//! The words after a pass's name.
+
+use gpukernel_abi::convention::header;
+use gpukernel_abi::{Access, Layout, PointerSlot, Target};
+
+use crate::analysis::{Group, Stage};
+use crate::ir::{Module, Op};
+
+pub const TARGETS: [(&str, Target); 5] = [
+    ("nvidia", Target::Nvidia),
+    ("sub_group", Target::SubGroup),
+    ("portable", Target::Portable),
+    ("portable_on_cpu", Target::PortableOnCpu),
+    ("cpu", Target::Cpu),
+];
+
+/// The bytes that parameters may take in the argument block. The lengths of views follow them.
+const PARAMETER_BYTES: u32 = 256;
+
+pub struct Settings {
+    pub target: Target,
+    pub group: Group,
+    pub stage: Stage,
+    pub checked: bool,
+    pub layout: Layout,
+}
+
+impl Settings {
+    pub fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Result<Self, String> {
+        let size = header::SIZE + PARAMETER_BYTES;
+        let mut this = Self {
+            target: Target::Portable,
+            group: Group::Block,
+            stage: Stage::Ssa,
+            checked: false,
+            layout: Layout { size, params: Vec::new(), pointers: Vec::new() },
+        };
+        for word in words {
+            this.set(word).ok_or_else(|| format!("`{word}` is not a setting"))?;
+        }
+        Ok(this)
+    }
+
+    fn set(&mut self, word: &str) -> Option<()> {
+        let offsets = |list: &str| -> Option<Vec<u32>> {
+            list.split(',').map(|number| number.parse().ok()).collect()
+        };
+        match word.split_once('=').unwrap_or((word, "")) {
+            ("target", name) => self.target = TARGETS.iter().find(|(it, _)| *it == name)?.1,
+            ("warp", "") => self.group = Group::Warp,
+            ("legal", "") => self.stage = Stage::Legal,
+            ("checked", "") => self.checked = true,
+            ("params", list) => self.layout.params = offsets(list)?,
+            ("pointers", list) => {
+                for offset in offsets(list)? {
+                    self.layout.pointers.push(PointerSlot {
+                        offset,
+                        path: String::new(),
+                        access: Access::Write,
+                        length_offset: Some(self.layout.size),
+                    });
+                    self.layout.size += 8;
+                }
+            }
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// Passes take for granted that the layout has each slot that the module names.
+    pub fn check(&self, m: &Module) -> Result<(), String> {
+        let count = self.layout.pointers.len() as u32;
+        match m.insts().find(|inst| matches!(inst.op, Op::PointerArgument(slot) if slot >= count)) {
+            Some(inst) => Err(format!("`{}` needs an offset in the setting `pointers=`", inst.op)),
+            None => Ok(()),
+        }
+    }
+}
