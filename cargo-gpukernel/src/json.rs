@@ -1,7 +1,7 @@
 //! Diagnostics as the messages of `cargo build --message-format json`.
 
-use gpukernel_abi::render::{Excerpt, Sources};
 use gpukernel_abi::{Diagnostic, Location};
+use gpukernel_build::render::{Excerpt, Sources};
 use serde_json::{Value, json};
 
 use crate::shell::level;

@@ -10,7 +10,7 @@ mod workspace;
 use std::process::ExitCode;
 use std::{env, io};
 
-use gpukernel_abi::store::tool::{self, Task, Tool};
+use gpukernel_build::store::tool::{self, Task, Tool};
 
 use arguments::Arguments;
 use shell::Shell;

@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use gpukernel_abi::store::tool::{self, Task};
+use gpukernel_build::store::tool::{self, Task};
 use gpukernel_compiler::Limits;
 
 /// The caller reports a panic or a signal here as a bug in gpukernel, unless a limit caused it.

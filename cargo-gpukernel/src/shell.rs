@@ -6,8 +6,8 @@ use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
-use gpukernel_abi::render::Sources;
 use gpukernel_abi::{Diagnostic, Severity};
+use gpukernel_build::render::Sources;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::arguments::Output;

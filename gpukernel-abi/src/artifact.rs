@@ -1,14 +1,15 @@
 //! A compiled source: its kernels, their argument layouts and their OpenCL C.
+//!
+//! The names of fields and variants, here and in the types that these hold, are part of the format.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Compressed, Diagnostic, Location, Signature, TypeId, Types};
+use crate::diagnostic::{Diagnostic, Location};
+use crate::signature::{Signature, TypeId, Types};
+use crate::text::{Compressed, Text};
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Artifact {
-    /// Identifies the source and options, but not the selection. Embedded artifacts of one unit
-    /// share each variable that has the same symbol.
-    pub unit: [u8; 32],
     pub types: Types,
     pub kernels: Vec<Kernel>,
     pub variables: Vec<Variable>,
@@ -91,12 +92,15 @@ pub enum Target {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Program {
     pub target: Target,
-    pub source: Compressed,
+    #[serde(skip)]
+    pub source: Text,
     /// The name of the `kernel` function.
     pub entry: String,
     /// The parameters of that function, in order.
     pub args: Vec<DriverArg>,
     pub needs: Needs,
+    #[serde(default)]
+    pub looks_at: Optional,
     /// Bytes of statically sized `local` memory.
     pub shared_bytes: u32,
     /// Bytes of `private` arrays that each CUDA thread takes from the driver's stack.
@@ -105,6 +109,7 @@ pub struct Program {
 
 /// What a program asks of a device and of the way it is launched.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Needs {
     pub fp64: bool,
     pub atomics64: bool,
@@ -114,6 +119,33 @@ pub struct Needs {
     pub barriers: bool,
     /// It is the user's own OpenCL C, which gets neither our build options nor our specialisations.
     pub verbatim: bool,
+}
+
+impl Needs {
+    /// Each need, by its name among an artifact's requirements. A release refuses an artifact with
+    /// a requirement that is not here, so whatever an older one would misread gets a need.
+    pub(crate) fn named(self) -> [(&'static str, bool); 5] {
+        let Self { fp64, atomics64, indirect_access, barriers, verbatim } = self;
+        [
+            ("fp64", fp64),
+            ("atomics64", atomics64),
+            ("indirect-access", indirect_access),
+            ("barriers", barriers),
+            ("verbatim", verbatim),
+        ]
+    }
+}
+
+/// Which optional definitions of [`convention::define`](crate::convention::define) a program looks
+/// at. The others would only multiply its builds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Optional {
+    pub block_dim: bool,
+    pub grid_x: bool,
+    pub no_offsets: bool,
+    pub distinct: bool,
+    pub fixed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,5 +1,5 @@
-//! What the gpukernel crates share: the request that the macro hands to the compiler, the artifact
-//! that comes back, and the conventions between generated code and the runtime.
+//! The artifact format: what a compiled source holds, its bytes, and the conventions between
+//! generated code and the runtime. `docs/artifacts.md` says how it may change.
 //!
 //! This crate is internal to gpukernel. Its Rust interface may change in any release.
 
@@ -7,21 +7,17 @@
 
 mod artifact;
 pub mod convention;
-#[cfg(feature = "build")]
-pub mod declaration;
 mod diagnostic;
 mod encoding;
+mod error;
 pub mod profile;
-#[cfg(feature = "build")]
-pub mod render;
-mod request;
 mod signature;
-#[cfg(feature = "build")]
-pub mod store;
+mod text;
 mod validate;
 
 pub use artifact::*;
 pub use diagnostic::*;
-pub use encoding::*;
-pub use request::*;
+pub use encoding::{FORMAT_VERSION, MAGIC, format_version};
+pub use error::DecodeError;
 pub use signature::*;
+pub use text::{Compressed, Text};

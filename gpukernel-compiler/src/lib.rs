@@ -15,7 +15,8 @@ mod limits;
 mod passes;
 mod translate;
 
-use gpukernel_abi::{Artifact, Diagnostic, Kernel, Refusal, Request, Response};
+use gpukernel_abi::{Artifact, Diagnostic, Kernel, Refusal};
+use gpukernel_build::{Request, Response};
 use inkwell::context::Context;
 
 use crate::frontend::Unit;

@@ -2,7 +2,8 @@
 
 use std::fmt::Write;
 
-use gpukernel_abi::{Artifact, Diagnostic, Kernel, Layout, Options, Refusal, Target, Types};
+use gpukernel_abi::{Artifact, Diagnostic, Kernel, Layout, Refusal, Target, Text, Types};
+use gpukernel_build::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Accesses, Root};
@@ -128,6 +129,7 @@ fn programs(
             programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
         }
     }
+    Text::bundle(programs.iter_mut().map(|program| &mut program.source));
     let sites = std::mem::take(&mut map.sites);
     Ok(Kernel {
         signature: decl.signature.clone(),

@@ -4,16 +4,19 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use gpukernel_abi::declaration::{Attribute, Declaration, Errors, Function, Item, Package};
-use gpukernel_abi::render::Sources;
-use gpukernel_abi::{Artifact, Diagnostic, Request, Severity, store};
-use proc_macro2::{Span, TokenStream};
+use gpukernel_abi::{Artifact, Diagnostic, Severity};
+use gpukernel_build::declaration::{Attribute, Declaration, Errors, Function, Item, Package};
+use gpukernel_build::render::Sources;
+use gpukernel_build::{Request, store};
+use proc_macro2::{Literal, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
 pub struct Compiled {
     pub request: Request,
     pub artifact: Artifact,
+    /// An array that is equal for the declarations that share their variables.
+    pub unit: TokenStream,
 }
 
 /// Whatever the outcome, `side_items` receives the warnings and the items that make cargo expand
@@ -32,6 +35,9 @@ pub fn compile(declaration: &Declaration, side_items: &mut TokenStream) -> syn::
     })?;
     let response = store::obtain(&request).map_err(|error| syn::Error::new(span, error))?;
 
+    let [name, version] =
+        ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|it| std::env::var(it).unwrap_or_default());
+    let unit = Literal::byte_string(&request.unit([&name, &version], &response.inputs));
     let mut files = BTreeSet::from_iter(response.inputs);
     files.insert(package.manifest());
     side_items.extend(watch(&files, &variables.into_inner()));
@@ -48,7 +54,7 @@ pub fn compile(declaration: &Declaration, side_items: &mut TokenStream) -> syn::
     errors.finish()?;
     let artifact = (response.artifact)
         .ok_or_else(|| syn::Error::new(span, "the compiler failed and gave no reason"))?;
-    Ok(Compiled { request, artifact })
+    Ok(Compiled { request, artifact, unit: quote!(*#unit) })
 }
 
 /// The kernel's name or the glob that a diagnostic is about, unless it is about the source.

@@ -1,5 +1,5 @@
 //! What the macro can tell from a declared type's spelling. The attribute and the item are parsed
-//! by [`gpukernel_abi::declaration`], and the types are checked by `gpukernel-rt`.
+//! by [`gpukernel_build::declaration`], and the types are checked by `gpukernel-rt`.
 
 use syn::visit_mut::VisitMut;
 use syn::{GenericArgument, PathArguments, Type};

@@ -26,13 +26,7 @@ pub fn to_kernel(artifact: &Artifact, kernel: &Kernel) -> Artifact {
     let inner = types.iter_mut().flat_map(|ty| parts(&mut ty.kind));
     renumber(type_uses(&mut kernel, &mut variables).chain(inner), &kept);
 
-    Artifact {
-        unit: artifact.unit,
-        types: Types(types),
-        kernels: vec![kernel],
-        variables,
-        refused: Vec::new(),
-    }
+    Artifact { types: Types(types), kernels: vec![kernel], variables, refused: Vec::new() }
 }
 
 fn variable_uses(kernel: &mut Kernel) -> impl Iterator<Item = &mut u32> {

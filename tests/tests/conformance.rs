@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
-use gpukernel_abi::Options;
+use gpukernel_build::Options;
 use gpukernel_tests::conformance;
 use libtest_mimic::{Arguments, Failed, Trial};
 

@@ -8,7 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
-use gpukernel_abi::{Artifact, Compressed, Options};
+use gpukernel_abi::{Artifact, Text};
+use gpukernel_build::Options;
 use gpukernel_tests::differential::{
     Batch, Report, folder, generate, run_on_host, run_on_host_with,
 };
@@ -107,7 +108,7 @@ fn a_fault_planted_in_the_generated_code_is_caught() {
         let text = String::from_utf8(program.source.unpack().unwrap()).unwrap();
         // A ballot gets the vote of lane 0 wrong.
         let faulty = text.replace("value << lane", "(value ^ (lane == 0)) << lane");
-        program.source = Compressed::new(faulty.as_bytes());
+        program.source = Text::new(faulty);
     }
     for lowering in LOWERINGS {
         let output = subject.run(lowering);

@@ -10,11 +10,12 @@ use std::time::SystemTime;
 
 use anyhow::{Context, bail};
 use cargo_metadata::Metadata;
-use gpukernel_abi::declaration::{CHECKED_VARIABLE, Package};
-use gpukernel_abi::store::cache::{self, Cache};
-use gpukernel_abi::store::tool::{self, Tool};
-use gpukernel_abi::store::{self, vendored};
-use gpukernel_abi::{Diagnostic, Response};
+use gpukernel_abi::Diagnostic;
+use gpukernel_build::Response;
+use gpukernel_build::declaration::{CHECKED_VARIABLE, Package};
+use gpukernel_build::store::cache::{self, Cache};
+use gpukernel_build::store::tool::{self, Tool};
+use gpukernel_build::store::{self, vendored};
 
 use super::profile;
 use crate::arguments::Build;
@@ -38,7 +39,7 @@ pub fn run(
     let mut cargo = crate::cargo();
     cargo.args(forwarded).env(tool::VARIABLE, tool.path());
     // rustc runs in other folders, where a relative path would be another cache.
-    cargo.envs(cache::root().map(|root| ("GPUKERNEL_CACHE", root)));
+    cargo.envs(gpukernel_cache::root().map(|root| (gpukernel_cache::VARIABLE, root)));
     cargo.envs(checked.then_some((CHECKED_VARIABLE, "1")));
     if options.profile_kernels || options.trace.is_some() {
         return profile::run(cargo, options.trace.as_deref(), shell);

@@ -3,24 +3,23 @@
 use std::io::ErrorKind;
 
 use anyhow::Context;
-use gpukernel_abi::store::cache::{self, Cache};
+use gpukernel_cache::Shelf;
 use indicatif::HumanBytes;
 use walkdir::WalkDir;
 
 use crate::shell::{Shell, counted};
 
-/// Only these are removed, since `GPUKERNEL_CACHE` may name a folder that holds other things.
-const FOLDERS: [&str; 2] = [Cache::FOLDER, "programs"];
-
 pub fn run(shell: &Shell) -> anyhow::Result<()> {
-    let root =
-        cache::root().context("there is no cache: neither HOME nor GPUKERNEL_CACHE is set")?;
+    let root = gpukernel_cache::root()
+        .context("there is no cache: neither HOME nor GPUKERNEL_CACHE is set")?;
     let mut sizes = Vec::new();
-    for folder in FOLDERS.map(|name| root.join(name)) {
-        let files = WalkDir::new(&folder).into_iter().flatten();
+    // Only these are removed, since `GPUKERNEL_CACHE` may name a folder that holds other things.
+    for shelf in [Shelf::artifacts(), Shelf::programs()].into_iter().flatten() {
+        let folder = shelf.folder();
+        let files = WalkDir::new(folder).into_iter().flatten();
         let files = files.filter_map(|file| file.metadata().ok());
         sizes.extend(files.filter(|file| file.is_file()).map(|file| file.len()));
-        match std::fs::remove_dir_all(&folder) {
+        match std::fs::remove_dir_all(folder) {
             Err(error) if error.kind() == ErrorKind::NotFound => {}
             result => result.with_context(|| format!("cannot remove {}", folder.display()))?,
         }

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use clap::Args;
-use gpukernel_abi::render::Sources;
-use gpukernel_abi::store::tool::Task;
-use gpukernel_abi::store::write_atomically;
-use gpukernel_abi::{
-    Artifact, Diagnostic, Options, Request, Response, Selection, Severity, Source,
-};
+use gpukernel_abi::{Artifact, Diagnostic, Severity};
+use gpukernel_build::render::Sources;
+use gpukernel_build::store::tool::Task;
+use gpukernel_build::{Options, Request, Response, Selection, Source};
+use gpukernel_cache::write_atomically;
 
 use crate::shell::{Shell, counted};
 

@@ -7,9 +7,9 @@ use std::process::Command;
 
 use anstyle::Style;
 use anyhow::{Context, anyhow, bail, ensure};
-use gpukernel_abi::store::cache;
-use gpukernel_abi::store::tool::{Task, Tool};
-use gpukernel_abi::{Artifact, Options, Request, Response, Selection, Source};
+use gpukernel_abi::Artifact;
+use gpukernel_build::store::tool::{Task, Tool};
+use gpukernel_build::{Options, Request, Response, Selection, Source};
 use gpukernel_rt::__private::missing_icds;
 use gpukernel_rt::{Arg, Buffer, Device, LaunchConfig, Module};
 use walkdir::WalkDir;
@@ -126,7 +126,8 @@ fn check_installed_tool() -> anyhow::Result<String> {
 
 fn check_cache() -> anyhow::Result<String> {
     let fix = "every build compiles every kernel\n  help: set GPUKERNEL_CACHE to a writable folder";
-    let root = cache::root().with_context(|| format!("there is no home folder, so {fix}"))?;
+    let root =
+        gpukernel_cache::root().with_context(|| format!("there is no home folder, so {fix}"))?;
     std::fs::create_dir_all(&root)
         .and_then(|()| tempfile::tempfile_in(&root)?.write_all(b"probe"))
         .map_err(|error| anyhow!("cannot write in {} ({error}), so {fix}", root.display()))?;

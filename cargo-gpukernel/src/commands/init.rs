@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use cargo_metadata::Package;
 use clap::Args;
-use gpukernel_abi::store::tool::VERSION;
-use gpukernel_abi::store::write_atomically;
+use gpukernel_build::store::tool::VERSION;
+use gpukernel_cache::write_atomically;
 
 use crate::shell::Shell;
 use crate::workspace::{self, Packages};

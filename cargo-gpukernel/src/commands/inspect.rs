@@ -4,10 +4,10 @@ use std::io::{self, Write};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::{Args, ValueEnum};
-use gpukernel_abi::store::tool::Task;
 use gpukernel_abi::{
     Artifact, Diagnostic, FieldKind, MAGIC, Severity, Signature, Target, TypeId, TypeKind, Types,
 };
+use gpukernel_build::store::tool::Task;
 
 use super::compile::{Input, refusals};
 use crate::shell::Shell;

@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use cargo_metadata::{Metadata, Package};
 use clap::Args;
-use gpukernel_abi::store::cache::Cache;
-use gpukernel_abi::store::{vendored, write_atomically};
-use gpukernel_abi::{Diagnostic, Response, Severity, declaration};
+use gpukernel_abi::{Diagnostic, Severity};
+use gpukernel_build::store::cache::Cache;
+use gpukernel_build::store::vendored;
+use gpukernel_build::{Response, declaration};
+use gpukernel_cache::write_atomically;
 use walkdir::WalkDir;
 
 use crate::arguments::Jobs;

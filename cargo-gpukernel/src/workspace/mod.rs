@@ -8,9 +8,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
-use gpukernel_abi::declaration::{self, CHECKED_VARIABLE, Declaration, Item, UnsetVariable};
-use gpukernel_abi::render::Sources;
-use gpukernel_abi::{Artifact, Diagnostic, Request, Response, Selection, Source};
+use gpukernel_abi::{Artifact, Diagnostic};
+use gpukernel_build::declaration::{self, CHECKED_VARIABLE, Declaration, Item, UnsetVariable};
+use gpukernel_build::render::Sources;
+use gpukernel_build::{Request, Response, Selection, Source};
 
 pub use configuration::{Configuration, Features};
 pub use scan::{Scan, mentions_declaration};

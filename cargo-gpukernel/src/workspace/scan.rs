@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::mem::replace;
 use std::path::{Path, PathBuf};
 
-use gpukernel_abi::declaration::Declaration;
+use gpukernel_build::declaration::Declaration;
 use proc_macro2::{TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::ext::IdentExt;

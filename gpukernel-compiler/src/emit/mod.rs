@@ -10,7 +10,8 @@ mod values;
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use gpukernel_abi::{Compressed, Layout, Needs, Program, Target};
+use gpukernel_abi::convention::define;
+use gpukernel_abi::{Layout, Needs, Optional, Program, Target, Text};
 
 use crate::analysis::{Accesses, Cfg, Legal};
 use crate::ir::{Module, Op, Ty};
@@ -52,7 +53,8 @@ pub fn emit(
         .insts()
         .filter_map(|inst| if let Op::Effect(name) = &inst.op { Some(name) } else { None })
         .collect();
-    let barriers = effects.iter().any(|name| prelude::needed_by(name).contains("barrier("));
+    let barriers =
+        effects.iter().any(|name| prelude::needed_by(name).concat().contains("barrier("));
     if !barriers {
         line!(emitter, "GK_WITHOUT_BARRIERS;");
     }
@@ -61,7 +63,7 @@ pub fn emit(
     let entry = entry_name(symbol);
     let mut kernel: String = emitter.typedefs.into_iter().collect();
     let (params, body) = (interface.params.join(",\n    "), emitter.body);
-    _ = write!(kernel, "\nkernel GK_SHAPE void {entry}(\n    {params})\n{{\n{body}}}\n");
+    _ = write!(kernel, "\nkernel GK_SHAPE void GK_ENTRY(\n    {params})\n{{\n{body}}}\n");
     let support = prelude::needed_by(&kernel);
 
     let insts = || cfg.order.iter().flat_map(|&block| &m.blocks[block].insts);
@@ -74,13 +76,25 @@ pub fn emit(
         barriers,
         verbatim: false,
     };
-    let source = [preamble(layout, needs, target), support, kernel].concat();
+    let mentions = |name| kernel.contains(name) || support.iter().any(|item| item.contains(name));
+    let looks_at = Optional {
+        block_dim: define::BLOCK_DIM.into_iter().any(mentions),
+        grid_x: mentions(define::GRID_X),
+        no_offsets: mentions(define::NO_OFFSETS),
+        distinct: mentions(define::DISTINCT),
+        fixed: mentions(define::FIXED_PREFIX),
+    };
+    // Apart from the rest, these two let kernels share their support code and equal bodies.
+    let own = format!("#define GK_ENTRY {entry}\n#define GK_BLOCK_SIZE {}\n", layout.size);
+    let preamble = preamble(needs, target);
+    let common = [&*own, &*preamble].into_iter().chain(support);
     Program {
         target,
-        source: Compressed::new(source.as_bytes()),
+        source: Text::new(kernel).after(common),
         entry,
         args: interface.args,
         needs,
+        looks_at,
         shared_bytes: interface.shared_bytes,
         private_bytes: interface.private_bytes,
     }
@@ -92,9 +106,8 @@ fn entry_name(symbol: &str) -> String {
     format!("cuda_{}", letters.take(60).collect::<String>())
 }
 
-fn preamble(layout: &Layout, needs: Needs, target: Target) -> String {
-    let mut text =
-        format!("#pragma OPENCL FP_CONTRACT OFF\n#define GK_BLOCK_SIZE {}\n", layout.size);
+fn preamble(needs: Needs, target: Target) -> String {
+    let mut text = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
     // Some drivers print warnings despite `-w`.
     text += "#pragma clang diagnostic ignored \"-Weverything\"\n";
     text += match target {

@@ -20,10 +20,10 @@ struct Prelude {
 }
 
 /// The items that `code` uses, directly or not, each after those that it uses.
-pub fn needed_by(code: &str) -> String {
-    let mut text = String::new();
-    PRELUDE.append(code, &mut vec![false; PRELUDE.items.len()], &mut text);
-    text
+pub fn needed_by(code: &str) -> Vec<&'static str> {
+    let mut items = Vec::new();
+    PRELUDE.append(code, &mut vec![false; PRELUDE.items.len()], &mut items);
+    items
 }
 
 impl Prelude {
@@ -44,11 +44,11 @@ impl Prelude {
         Self { items, definitions }
     }
 
-    fn append(&self, code: &str, included: &mut [bool], text: &mut String) {
+    fn append<'a>(&'a self, code: &str, included: &mut [bool], items: &mut Vec<&'a str>) {
         for &index in names(code).filter_map(|name| self.definitions.get(name)) {
             if !std::mem::replace(&mut included[index], true) {
-                self.append(&self.items[index], included, text);
-                *text += &self.items[index];
+                self.append(&self.items[index], included, items);
+                items.push(&self.items[index]);
             }
         }
     }

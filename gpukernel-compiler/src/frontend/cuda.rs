@@ -1,6 +1,7 @@
 //! Compiles CUDA C++ to an NVPTX module.
 
-use gpukernel_abi::{Diagnostic, Request, Selection};
+use gpukernel_abi::Diagnostic;
+use gpukernel_build::{Request, Selection};
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::BasicValueEnum;

@@ -1,6 +1,7 @@
 //! Loads NVPTX IR or bitcode that another front end wrote.
 
-use gpukernel_abi::{Diagnostic, Note, Options, Request, Severity};
+use gpukernel_abi::{Diagnostic, Note, Severity};
+use gpukernel_build::{Options, Request};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetTriple};

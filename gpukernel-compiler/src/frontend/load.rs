@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use gpukernel_abi::{Artifact, Diagnostic, Refusal, Request, Response, Source};
+use gpukernel_abi::{Artifact, Diagnostic, Refusal};
+use gpukernel_build::{Request, Response, Source};
 use inkwell::context::Context;
 
 use super::source::{self, Language, SourceFile};
@@ -59,7 +60,7 @@ pub fn respond(
         report.inputs.push(source::absolute(&request.root, path));
     }
     let artifact = report.check(SourceFile::read(request)).and_then(|source| {
-        let mut artifact = if source.language == Language::OpenCl {
+        let artifact = if source.language == Language::OpenCl {
             opencl::compile(context, request, &source, &mut report)?
         } else {
             let loaded = load_source(context, request, &source, &mut report)?;
@@ -67,7 +68,6 @@ pub fn respond(
             artifact.refused.extend(loaded.refused);
             artifact
         };
-        artifact.unit = source.unit_hash(request);
         // Whoever opened it would take it for a corrupt one.
         report.check(artifact.validate().map_err(Diagnostic::error))?;
         Ok(artifact)

@@ -1,6 +1,7 @@
 //! Picks the kernels that a request asks for, and says what there is when none fits.
 
-use gpukernel_abi::{Diagnostic, Note, Selection};
+use gpukernel_abi::{Diagnostic, Note};
+use gpukernel_build::Selection;
 
 use super::kernels::Candidate;
 use super::lexer::{self, Kind};

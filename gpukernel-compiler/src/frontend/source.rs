@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-use gpukernel_abi::{Diagnostic, Request, Source};
+use gpukernel_abi::Diagnostic;
+use gpukernel_build::{Request, Source};
 
 /// The most bytes in a source file, and in an OpenCL C file with its includes.
 pub const SIZE_LIMIT: usize = 32 << 20;
@@ -69,25 +70,6 @@ impl SourceFile {
 
     pub fn text(&self) -> std::borrow::Cow<'_, str> {
         String::from_utf8_lossy(&self.bytes)
-    }
-
-    /// The value of [`Artifact::unit`](gpukernel_abi::Artifact::unit).
-    pub fn unit_hash(&self, request: &Request) -> [u8; 32] {
-        let portable = |path: &Path| match path.strip_prefix(&request.root).unwrap_or(path) {
-            outside if outside.is_absolute() => outside.file_name().unwrap_or_default().into(),
-            inside => absolute(Path::new(""), inside),
-        };
-        let mut options = request.options.clone();
-        options.include = options.include.iter().map(|dir| portable(dir)).collect();
-        let key = serde_json::json!([portable(Path::new(&self.name)), options]);
-
-        let mut hasher = blake3::Hasher::new();
-        hasher.update(key.to_string().as_bytes());
-        for line in self.bytes.split(|&byte| byte == b'\n') {
-            hasher.update(line.strip_suffix(b"\r").unwrap_or(line));
-            hasher.update(b"\n");
-        }
-        hasher.finalize().into()
     }
 }
 

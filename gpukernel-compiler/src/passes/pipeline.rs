@@ -1,6 +1,7 @@
 //! Every pass in order, each with its reason.
 
-use gpukernel_abi::{Layout, Options, Target};
+use gpukernel_abi::{Layout, Target};
+use gpukernel_build::Options;
 
 use super::{
     arguments, atomics, calls, checked, contract, lower, overflow, simplify, spaces, vectors, waits,

@@ -1,4 +1,5 @@
-use gpukernel_abi::{Selection, TypeKind};
+use gpukernel_abi::TypeKind;
+use gpukernel_build::Selection;
 use inkwell::context::Context;
 use inkwell::memory_buffer::MemoryBuffer;
 

@@ -8,7 +8,8 @@ mod sources;
 
 use std::path::Path;
 
-use gpukernel_abi::{Artifact, Options, Request, Response, Selection, Source};
+use gpukernel_abi::Artifact;
+use gpukernel_build::{Options, Request, Response, Selection, Source};
 use tempfile::TempDir;
 
 /// A folder of source files.

@@ -1,4 +1,5 @@
-use gpukernel_abi::{Access, Selection, TypeKind};
+use gpukernel_abi::{Access, TypeKind};
+use gpukernel_build::Selection;
 
 use crate::{Package, accepted, assert_fails, declarations, read};
 

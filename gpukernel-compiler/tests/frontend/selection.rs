@@ -1,4 +1,4 @@
-use gpukernel_abi::{Response, Selection};
+use gpukernel_build::{Response, Selection};
 
 use crate::{accepted, assert_fails, declarations, read};
 
@@ -44,11 +44,10 @@ fn any_spelling_names_a_kernel() {
 }
 
 #[test]
-fn the_selection_changes_neither_lines_nor_the_unit() {
+fn the_selection_changes_no_lines() {
     let (one, all) = (accepted(named("scale<int, 1>")), accepted(select(Selection::All)));
     let location = one.kernels[0].signature.location.as_ref().unwrap();
     assert_eq!(location.to_string(), "k.cu:1");
-    assert_eq!(one.unit, all.unit);
     assert_eq!(all.kernels.len(), 7);
 }
 

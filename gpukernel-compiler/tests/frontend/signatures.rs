@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use gpukernel_abi::{Artifact, FieldKind, Kernel, Selection, Type, TypeKind};
+use gpukernel_abi::{Artifact, FieldKind, Kernel, Type, TypeKind};
+use gpukernel_build::Selection;
 
 use crate::{Package, accepted, read};
 

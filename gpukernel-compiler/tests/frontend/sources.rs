@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use gpukernel_abi::{Selection, Severity, Source};
+use gpukernel_abi::Severity;
+use gpukernel_build::{Selection, Source};
 use gpukernel_compiler::signatures;
 
 use crate::{Package, accepted, assert_fails, declarations, read};
@@ -47,7 +48,7 @@ fn paths_names_and_defines_stay_text() {
 #[test]
 fn bad_options() {
     let package = Package::new(&[("k.cu", &CLEAN)]);
-    let with = |change: &dyn Fn(&mut gpukernel_abi::Options)| {
+    let with = |change: &dyn Fn(&mut gpukernel_build::Options)| {
         let mut request = package.request("k.cu");
         change(&mut request.options);
         signatures(&request)

@@ -1,14 +1,15 @@
 //! The `fn` form. It becomes a type without values, and not a module, so that the declared types
 //! mean what they mean beside the declaration, even inside a function's body.
 
-use gpukernel_abi::declaration::{Attribute, Errors, Function, Parameter};
-use gpukernel_abi::{Access, Diagnostic, Kernel, Signature, Source};
+use gpukernel_abi::{Access, Diagnostic, Kernel, Signature};
+use gpukernel_build::Source;
+use gpukernel_build::declaration::{Attribute, Errors, Function, Parameter};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::launch::{self, Argument, Target};
+use super::launch::{self, Argument, Callee};
 use super::{Private, Runtime, describe};
 use crate::compile::{self, Compiled};
 use crate::parse::{Declared, with_static_lifetimes};
@@ -36,12 +37,13 @@ pub fn expand(
     let arguments = arguments(function);
     let specialized = (0..).zip(&function.params);
     let specialized = specialized.filter_map(|(index, param)| param.specialize.and(Some(index)));
-    let target = Target {
+    let callee = Callee {
         module: quote!(__GPUKERNEL_MODULE),
         index: 0,
         plan: quote!(__GPUKERNEL_PLAN),
         specialize: specialized.collect(),
     };
+    let unit = &compiled.unit;
     let support = quote! {
         const __GPUKERNEL_BINDING: #Private::Binding = #Private::Binding {
             types: #types,
@@ -53,14 +55,14 @@ pub fn expand(
         const __GPUKERNEL_PLAN: [#Private::Step; __GPUKERNEL_BINDING.steps()] =
             __GPUKERNEL_BINDING.plan();
         static __GPUKERNEL_MODULE: #Private::EmbeddedModule =
-            #Private::EmbeddedModule::new(__GPUKERNEL_BINDING.artifact());
+            #Private::EmbeddedModule::new(__GPUKERNEL_BINDING.artifact(), #unit);
     };
     let docs = (overloads.iter()).map(|overload| launch::signature_doc(overload.signature));
     Ok(items(
         function,
         &quote!(#(#docs)*),
         &support,
-        &launch::body(&target, &arguments),
+        &launch::body(&callee, &arguments),
         &quote!(__GPUKERNEL_MODULE.module()),
     ))
 }

@@ -32,7 +32,7 @@ impl Argument {
 }
 
 /// Which kernel a launch runs, and how its arguments are written.
-pub struct Target {
+pub struct Callee {
     /// The `EmbeddedModule`.
     pub module: TokenStream,
     pub index: usize,
@@ -47,8 +47,8 @@ fn leading() -> [Ident; 2] {
     ["stream", "config"].map(|name| Ident::new(name, Span::mixed_site()))
 }
 
-pub fn body(target: &Target, arguments: &[Argument]) -> TokenStream {
-    let Target { module, index, plan, specialize } = target;
+pub fn body(callee: &Callee, arguments: &[Argument]) -> TokenStream {
+    let Callee { module, index, plan, specialize } = callee;
     let [stream, config] = leading();
     let writes = arguments.iter().map(|argument| &argument.write);
     quote! {

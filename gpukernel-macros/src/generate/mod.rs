@@ -5,7 +5,7 @@ mod function;
 mod launch;
 mod module;
 
-use gpukernel_abi::declaration::{Declaration, Item};
+use gpukernel_build::declaration::{Declaration, Item};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 

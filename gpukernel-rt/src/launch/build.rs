@@ -1,9 +1,9 @@
 //! Has a driver build OpenCL C, by way of the disk cache.
 
+use gpukernel_cache::{Key, Shelf};
 use opencl3::kernel::Kernel as ClKernel;
 use opencl3::program::Program as ClProgram;
 
-use super::cache::Entry;
 use crate::device::Context;
 use crate::driver::During;
 use crate::{Error, Result};
@@ -17,13 +17,14 @@ pub(crate) struct Built {
 /// for a work-group size only then.
 pub(crate) struct Unsaved {
     program: ClProgram,
-    entry: Entry,
+    shelf: Shelf,
+    key: Key,
 }
 
 impl Unsaved {
     pub fn save(self) {
         let binary = || (self.program.get_binaries().ok()?.pop()).filter(|bytes| !bytes.is_empty());
-        let _ = self.entry.store(binary);
+        let _ = self.shelf.store(self.key, binary).and_then(|()| self.shelf.trim());
     }
 }
 
@@ -38,8 +39,9 @@ pub(crate) struct Recipe<'a> {
 impl Recipe<'_> {
     pub fn build(&self, context: &Context) -> Result<Built> {
         let handle = context.handle()?;
-        let entry = Entry::new(&[&context.info.identity, self.options, self.source]);
-        let cached = entry.as_ref().and_then(Entry::load).and_then(|binary| {
+        let shelf = Shelf::programs();
+        let key = Key::new(&[&context.info.identity, self.options, self.source]);
+        let cached = shelf.as_ref().and_then(|shelf| shelf.load(key)).and_then(|binary| {
             let program = ClProgram::create_and_build_from_binary(handle, &[&binary], self.options);
             ClKernel::create(&program.ok()?, self.entry).ok()
         });
@@ -60,7 +62,7 @@ impl Recipe<'_> {
             });
         }
         let kernel = ClKernel::create(&program, self.entry).during("clCreateKernel")?;
-        let unsaved = entry.map(|entry| Unsaved { program, entry });
+        let unsaved = shelf.map(|shelf| Unsaved { program, shelf, key });
         Ok(Built { kernel, unsaved })
     }
 }

@@ -130,7 +130,7 @@ fn check_needs(program: &Program, info: &Info) -> Result<(), &'static str> {
 
 #[cfg(test)]
 mod tests {
-    use gpukernel_abi::{Compressed, Layout, Needs, Signature};
+    use gpukernel_abi::{Layout, Needs, Optional, Signature, Text};
 
     use super::*;
 
@@ -140,10 +140,11 @@ mod tests {
     fn kernel(needs: Needs) -> Kernel {
         let program = |target| Program {
             target,
-            source: Compressed::new(&[]),
+            source: Text::default(),
             entry: String::new(),
             args: Vec::new(),
             needs,
+            looks_at: Optional::default(),
             shared_bytes: 0,
             private_bytes: 0,
         };

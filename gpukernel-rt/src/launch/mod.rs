@@ -1,7 +1,6 @@
 //! A launch: check its shape, pack its arguments, choose and build a program, and enqueue it.
 
 mod build;
-mod cache;
 mod config;
 mod enqueue;
 mod geometry;

@@ -54,20 +54,9 @@ struct Key {
     fixed: Option<usize>,
 }
 
-/// Which optional definitions a program looks at. The others would only multiply its builds.
-#[derive(Clone, Copy)]
-struct Mentions {
-    shape: bool,
-    grid_x: bool,
-    no_offsets: bool,
-    distinct: bool,
-    fixed: bool,
-}
-
 #[derive(Default)]
 pub(crate) struct Variants {
     built: Vec<(Key, Instance)>,
-    mentions: Vec<Option<Mentions>>,
     shapes: Vec<Dim3>,
     grids: Vec<u32>,
     fixed: Vec<Vec<(u32, u64)>>,
@@ -110,7 +99,7 @@ impl Variants {
     }
 
     fn find_or_build(&mut self, context: &Context, known: &Known<'_>, at: usize) -> Result<usize> {
-        let key = self.key(known, at)?;
+        let key = self.key(known, at);
         if let Some(index) = self.built.iter().position(|(built, _)| *built == key) {
             return Ok(index);
         }
@@ -131,17 +120,15 @@ impl Variants {
         Ok(self.built.len() - 1)
     }
 
-    fn key(&mut self, known: &Known<'_>, at: usize) -> Result<Key> {
-        self.mentions.resize(known.kernel.programs.len(), None);
-        let mentions = match self.mentions[at] {
-            Some(mentions) => mentions,
-            None => *self.mentions[at].insert(Mentions::of(&known.kernel.programs[at])?),
-        };
+    fn key(&mut self, known: &Known<'_>, at: usize) -> Key {
+        let Program { looks_at, target, .. } = known.kernel.programs[at];
+        // Two of them save a GPU's registers and latency, and are not worth a CPU driver's build.
+        let for_gpu = target != Target::Cpu;
         let shape = known.block.filter(|&block| {
             let same = |shape: &Dim3| *shape == block;
-            mentions.shape && admit(&mut self.shapes, MOST_SHAPES, same, || block).is_some()
+            looks_at.block_dim && admit(&mut self.shapes, MOST_SHAPES, same, || block).is_some()
         });
-        let fixed = (mentions.fixed && known.fixed().next().is_some()).then(|| {
+        let fixed = (looks_at.fixed && known.fixed().next().is_some()).then(|| {
             let same = |values: &Vec<_>| values.iter().copied().eq(known.fixed());
             admit(&mut self.fixed, MOST_FIXED, same, || known.fixed().collect())
         });
@@ -149,19 +136,19 @@ impl Variants {
         // A constant stride lets the driver unroll a loop over the grid. It is left to kernels
         // whose user already accepts a build for each size.
         let grid_x = known.arguments.map(Packer::grid_x).filter(|&x| {
-            let wanted = mentions.grid_x && fixed.is_some();
+            let wanted = for_gpu && looks_at.grid_x && fixed.is_some();
             wanted && admit(&mut self.grids, MOST_GRIDS, |&seen| seen == x, || x).is_some()
         });
         let has_offsets = known.arguments.is_none_or(Packer::has_offsets);
         let is_distinct = |arguments: &Packer| arguments.is_distinct(&known.kernel.layout);
-        Ok(Key {
+        Key {
             program: at,
             shape,
             grid_x,
-            no_offsets: mentions.no_offsets && !has_offsets,
-            distinct: mentions.distinct && known.arguments.is_some_and(is_distinct),
+            no_offsets: for_gpu && looks_at.no_offsets && !has_offsets,
+            distinct: looks_at.distinct && known.arguments.is_some_and(is_distinct),
             fixed,
-        })
+        }
     }
 
     fn definitions(
@@ -238,22 +225,6 @@ fn admit<T>(
             set.len() - 1
         })
     })
-}
-
-impl Mentions {
-    fn of(program: &Program) -> Result<Self> {
-        let source = text(program)?;
-        let mentions = |name| !program.needs.verbatim && source.contains(name);
-        // These two save a GPU's registers and latency, and are not worth a CPU driver's build.
-        let for_gpu = |name| program.target != Target::Cpu && mentions(name);
-        Ok(Self {
-            shape: define::BLOCK_DIM.into_iter().any(mentions),
-            grid_x: for_gpu(define::GRID_X),
-            no_offsets: for_gpu(define::NO_OFFSETS),
-            distinct: mentions(define::DISTINCT),
-            fixed: mentions(define::FIXED_PREFIX),
-        })
-    }
 }
 
 fn text(program: &Program) -> Result<String> {

@@ -12,21 +12,21 @@ use crate::{LaunchConfig, Result, Stream, lock};
 /// An artifact in a `static`, which is read on first use.
 pub struct EmbeddedModule {
     bytes: &'static [u8],
+    unit: [u8; 32],
     module: OnceLock<Module>,
 }
 
 impl EmbeddedModule {
-    /// Wraps an artifact's bytes.
-    pub const fn new(bytes: &'static [u8]) -> Self {
-        Self { bytes, module: OnceLock::new() }
+    /// Wraps an artifact's bytes. Modules of one `unit` share their variables.
+    pub const fn new(bytes: &'static [u8], unit: [u8; 32]) -> Self {
+        Self { bytes, unit, module: OnceLock::new() }
     }
 
     fn get(&self) -> &Module {
-        /// Separate declarations of one source's kernels see the same variables.
         static UNITS: Mutex<BTreeMap<[u8; 32], Arc<Globals>>> = Mutex::new(BTreeMap::new());
         self.module.get_or_init(|| {
             let artifact = Artifact::from_bytes(self.bytes).expect("the macro wrote this artifact");
-            let globals = Arc::clone(lock(&UNITS).entry(artifact.unit).or_default());
+            let globals = Arc::clone(lock(&UNITS).entry(self.unit).or_default());
             Module::new(artifact, globals)
         })
     }

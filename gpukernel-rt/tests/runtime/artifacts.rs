@@ -52,7 +52,7 @@ fn damage_is_named() {
     }
     let mut newer = bytes.clone();
     newer[8] += 1;
-    assert_fails(Module::from_bytes(&newer), "format version 2");
+    assert_fails(Module::from_bytes(&newer), "format version 3");
 
     type Damage = fn(&mut Artifact);
     let cases: [(Damage, &str); 6] = [
@@ -80,7 +80,7 @@ fn no_changed_artifact_causes_a_panic() {
     let mut artifact = with_variables(job_artifact());
     // With no program to build, a launch ends after its arguments have been checked and packed.
     artifact.kernels[0].programs.truncate(1);
-    artifact.kernels[0].programs[0].source = Compressed::new(&[]);
+    artifact.kernels[0].programs[0].source = gpukernel_abi::Text::default();
     artifact.kernels[0].programs[0].target = gpukernel_abi::Target::SubGroup;
     let (original, stream) = (artifact.to_bytes(), stream());
     let mut random = fastrand::Rng::with_seed(1);

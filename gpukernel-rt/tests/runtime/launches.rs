@@ -65,7 +65,7 @@ fn the_lowering_follows_the_device_unless_forced() {
 fn a_driver_error_comes_with_its_log() {
     let mut empty = add_artifact();
     for program in &mut empty.kernels[0].programs {
-        program.source = gpukernel_abi::Compressed::new(&[]);
+        program.source = gpukernel_abi::Text::default();
     }
     assert!(load(&empty).build(stream().device()).is_err());
 

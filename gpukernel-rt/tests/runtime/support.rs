@@ -1,8 +1,8 @@
 //! Artifacts around the programs in `programs/`.
 
 use gpukernel_abi::{
-    self as abi, Access, Artifact, Compressed, DriverArg, Field, FieldKind, Layout, Needs, Param,
-    PointerSlot, Program, Signature, Target, Type, TypeId, TypeKind, Types,
+    self as abi, Access, Artifact, DriverArg, Field, FieldKind, Layout, Needs, Optional, Param,
+    PointerSlot, Program, Signature, Target, Text, Type, TypeId, TypeKind, Types,
 };
 use gpukernel_rt::{Arg, Device, Kernel, LaunchConfig, Module, Result, Stream};
 
@@ -70,10 +70,17 @@ pub fn artifact(
     let args: Vec<_> = [DriverArg::Block].into_iter().chain(pointers).collect();
     let program = |target| Program {
         target,
-        source: Compressed::new(source.as_bytes()),
+        source: Text::new(source.clone()),
         entry: "entry".into(),
         args: [&args, extra].concat(),
         needs: Needs::default(),
+        looks_at: Optional {
+            block_dim: true,
+            grid_x: true,
+            no_offsets: true,
+            distinct: true,
+            fixed: true,
+        },
         shared_bytes: 0,
         private_bytes: 0,
     };

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, ValueEnum};
-use gpukernel_abi::store::write_atomically;
+use gpukernel_cache::write_atomically;
 use gpukernel_rt::{Device, Module};
 use walkdir::WalkDir;
 

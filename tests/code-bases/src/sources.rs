@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use gpukernel_abi::store::cache::Cache;
-use gpukernel_abi::store::tool::Tool;
-use gpukernel_abi::{Artifact, Options, Request, Selection, Source};
+use gpukernel_abi::Artifact;
+use gpukernel_build::store::cache::Cache;
+use gpukernel_build::store::tool::Tool;
+use gpukernel_build::{Options, Request, Selection, Source};
 use walkdir::WalkDir;
 
 use crate::Result;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gpukernel_abi::Options;
+use gpukernel_build::Options;
 
 use super::Result;
 

@@ -6,7 +6,7 @@ mod common;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use gpukernel_abi::Options;
+use gpukernel_build::Options;
 use gpukernel_rt::{Arg, Buffer, Device, Error, LaunchConfig, Lowering, Module, Null, Result};
 use gpukernel_tests::conformance;
 

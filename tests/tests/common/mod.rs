@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use gpukernel_abi::{Artifact, Options, Request, Selection, Source};
+use gpukernel_abi::Artifact;
+use gpukernel_build::{Options, Request, Selection, Source};
 
 /// Compiles every kernel of `file`, whose path starts at `root`, and that one at this package.
 /// The error is the compiler's messages.

@@ -5,7 +5,7 @@ mod common;
 mod llvm_ir;
 mod opencl;
 
-use gpukernel_abi::Options;
+use gpukernel_build::Options;
 use gpukernel_rt::Module;
 
 fn module(file: &str, defines: &[&str]) -> Module {

@@ -1,6 +1,7 @@
 //! What the compiler makes of the files in `library/sources`, none of which is launched.
 
-use gpukernel_abi::{Artifact, Options};
+use gpukernel_abi::Artifact;
+use gpukernel_build::Options;
 use gpukernel_tests::library::Result;
 
 use crate::{ROOT, common, complete};

@@ -7,7 +7,8 @@ mod common;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use gpukernel_abi::{Artifact, Options, Target};
+use gpukernel_abi::{Artifact, Target};
+use gpukernel_build::Options;
 use gpukernel_rt::{Arg, Buffer, Device, Error, LaunchConfig, Lowering, Module, Result};
 
 const BOTH: [Lowering; 2] = [Lowering::Cpu, Lowering::Portable];

@@ -7,7 +7,7 @@ mod language;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use gpukernel_abi::Options;
+use gpukernel_build::Options;
 use gpukernel_rt::{
     Arg, Buffer, Device, DeviceCopy, DevicePtr, Dim3, Error, LaunchConfig, Lowering, Module,
     Stream, SvmBuffer,

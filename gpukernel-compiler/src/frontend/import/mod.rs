@@ -21,7 +21,8 @@ mod undefined;
 
 use std::rc::Rc;
 
-use gpukernel_abi::{Layout, Options};
+use gpukernel_abi::Layout;
+use gpukernel_build::Options;
 use rustc_hash::FxHashMap;
 
 pub use self::globals::Globals;

@@ -4,7 +4,8 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use gpukernel_abi::{Diagnostic, Request};
+use gpukernel_abi::Diagnostic;
+use gpukernel_build::Request;
 
 use crate::frontend::lexer::{self, Kind};
 use crate::frontend::source::{self, SIZE_LIMIT, SourceFile};

@@ -4,9 +4,10 @@ mod entry;
 mod includes;
 
 use gpukernel_abi::{
-    Access, Artifact, Compressed, Diagnostic, Kernel, Needs, Program, Request, Severity, Signature,
-    Target, Type, TypeKind,
+    Access, Artifact, Diagnostic, Kernel, Needs, Optional, Program, Severity, Signature, Target,
+    Text, Type, TypeKind,
 };
+use gpukernel_build::Request;
 use inkwell::AddressSpace;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -136,7 +137,7 @@ impl<'a> File<'_, 'a> {
         };
         let program = Program {
             target: Target::Portable,
-            source: Compressed::new(text.as_bytes()),
+            source: Text::new(text),
             entry: entry::NAME.to_owned(),
             args: entry.args,
             needs: Needs {
@@ -144,6 +145,7 @@ impl<'a> File<'_, 'a> {
                 verbatim: true,
                 ..Needs::default()
             },
+            looks_at: Optional::default(),
             shared_bytes,
             private_bytes: 0,
         };

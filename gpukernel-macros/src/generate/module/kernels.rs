@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use gpukernel_abi::declaration::{Attribute, Errors};
 use gpukernel_abi::{Diagnostic, Kernel, Param, Signature, TypeKind};
+use gpukernel_build::declaration::{Attribute, Errors};
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::LitStr;
@@ -12,7 +12,7 @@ use super::scopes::{self, ItemPath, Names, Namespace, Scopes};
 use super::types::RustTypes;
 use super::value::Plan;
 use crate::compile::{self, Compiled};
-use crate::generate::launch::{self, Argument, Target};
+use crate::generate::launch::{self, Argument, Callee};
 use crate::generate::{Runtime, cxx_doc};
 use crate::parse::Slice;
 
@@ -85,7 +85,7 @@ impl<'a> Kernels<'a> {
             let items = match entry.outcome {
                 Ok((index, kernel)) => {
                     let head = launch::head(&quote!(pub), &syn::Generics::default(), &arguments);
-                    let body = launch::body(&self.target(types, index, kernel, depth), &arguments);
+                    let body = launch::body(&self.callee(types, index, kernel, depth), &arguments);
                     quote!(#head { #body })
                 }
                 Err(reason) => {
@@ -103,7 +103,7 @@ impl<'a> Kernels<'a> {
         }
     }
 
-    fn target(&self, types: &RustTypes, index: usize, kernel: &Kernel, depth: usize) -> Target {
+    fn callee(&self, types: &RustTypes, index: usize, kernel: &Kernel, depth: usize) -> Callee {
         let mut plan = Plan { types, steps: Vec::new(), slot: 0 };
         let mut specialize = Vec::new();
         for (position, param) in kernel.signature.params.iter().enumerate() {
@@ -113,7 +113,7 @@ impl<'a> Kernels<'a> {
             }
         }
         let (root, steps) = (scopes::root(depth), plan.steps);
-        Target {
+        Callee {
             module: quote!(#root::__GPUKERNEL_MODULE),
             index,
             plan: quote!([#(#steps),*]),

@@ -10,7 +10,7 @@ mod types;
 mod value;
 
 use gpukernel_abi::Variable;
-use gpukernel_abi::declaration::Attribute;
+use gpukernel_build::declaration::Attribute;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use syn::ItemMod;
@@ -59,11 +59,12 @@ pub fn expand(
         scopes.add(&path.scope, accessor);
     }
 
-    let bytes = Literal::byte_string(&artifact.to_bytes());
+    let (bytes, unit) = (Literal::byte_string(&artifact.to_bytes()), &compiled.unit);
     let accessor = launch::module_function(&quote!(pub), &quote!(__GPUKERNEL_MODULE.module()));
     let items = scopes.into_items();
     let items = quote! {
-        static __GPUKERNEL_MODULE: #Private::EmbeddedModule = #Private::EmbeddedModule::new(#bytes);
+        static __GPUKERNEL_MODULE: #Private::EmbeddedModule =
+            #Private::EmbeddedModule::new(#bytes, #unit);
         #accessor
         #items
     };

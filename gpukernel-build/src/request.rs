@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Artifact, Diagnostic};
+use gpukernel_abi::{Artifact, Diagnostic};
 
 /// Everything the compiler needs to make one artifact.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -7,9 +7,6 @@ mod inputs;
 pub mod tool;
 pub mod vendored;
 
-use std::io::{self, Write};
-use std::path::Path;
-
 pub use error::Error;
 
 use crate::{Request, Response};
@@ -38,16 +35,4 @@ pub fn obtain(request: &Request) -> Result<Response, Error> {
 /// and plain `cargo build` does not, and taking turns must not rebuild anything.
 pub fn watched_variables() -> &'static [&'static str] {
     &["GPUKERNEL_CHECKED"]
-}
-
-/// Replaces a file so that a reader sees the old contents or the new, whenever the writer dies.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().unwrap_or(&path);
-    std::fs::create_dir_all(folder)?;
-    // Opened here, so that the file has the usual permissions and not a temporary file's.
-    let mut file = tempfile::Builder::new().make_in(folder, |at| std::fs::File::create_new(at))?;
-    file.write_all(bytes)?;
-    file.persist(&path)?;
-    Ok(())
 }

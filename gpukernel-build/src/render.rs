@@ -5,7 +5,8 @@ use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::{Diagnostic, Location, Request, Severity, Source};
+use crate::{Request, Source};
+use gpukernel_abi::{Diagnostic, Location, Severity};
 
 /// Finds the text that locations refer to.
 #[derive(Clone, Copy)]

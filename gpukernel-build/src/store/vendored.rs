@@ -5,13 +5,15 @@
 //! is, on its line ends or on its `Cargo.toml`, which `cargo package` rewrites.
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::Error;
 use super::inputs::{Inputs, digest};
-use crate::{Artifact, FORMAT_VERSION, Options, Request, Response, Selection, Source};
+use crate::paths::{normalise, portable, relative, relative_if_inside};
+use crate::{Options, Request, Response, Selection, Source};
+use gpukernel_abi::{Artifact, FORMAT_VERSION, format_version};
 
 /// The folder beside `Cargo.toml`.
 pub const FOLDER: &str = "gpukernel-vendor";
@@ -51,7 +53,7 @@ pub fn load(request: &Request) -> Result<Option<Response>, Error> {
         .map_err(|error| unusable(&record_path, error))?;
     let bytes = read(&artifact_path)?;
     let artifact = Artifact::from_bytes(&bytes).map_err(|error| unusable(&artifact_path, error))?;
-    if record.format != FORMAT_VERSION || record.artifact != digest(&bytes) {
+    if format_version(&bytes) != Ok(record.format) || record.artifact != digest(&bytes) {
         return Err(unusable(&record_path, "it describes another artifact"));
     }
 
@@ -140,38 +142,6 @@ fn unusable(path: &Path, cause: impl ToString) -> Error {
     Error::Vendored { path: path.to_owned(), cause: cause.to_string() }
 }
 
-/// Resolves `.` and `..` by the text alone.
-fn normalise(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::CurDir => {}
-            Component::ParentDir if normal.file_name().is_some() => drop(normal.pop()),
-            _ => normal.push(part),
-        }
-    }
-    normal
-}
-
-/// The way from one absolute path to another.
-fn relative(from: &Path, to: &Path) -> PathBuf {
-    let to = normalise(to);
-    let way = from.ancestors().enumerate().find_map(|(levels, shared)| {
-        let up: PathBuf = std::iter::repeat_n("..", levels).collect();
-        Some(up.join(to.strip_prefix(shared).ok()?))
-    });
-    way.unwrap_or(to)
-}
-
-/// A path of the request as its author wrote it, whether or not it has been joined to the root.
-fn relative_if_inside(root: &Path, path: &Path) -> PathBuf {
-    normalise(path.strip_prefix(root).unwrap_or(path))
-}
-
-fn portable(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -194,11 +164,5 @@ mod tests {
         let mut defined = request("/a", "k/x.cu");
         defined.options.defines.push("N=1".into());
         assert_ne!(plain, name(&defined));
-    }
-
-    #[test]
-    fn relative_paths_leave_the_package() {
-        let way = relative("/w/app".as_ref(), "/w/app/k/../../common/x.h".as_ref());
-        assert_eq!(way, Path::new("../common/x.h"));
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::tool::{MEMORY_GIB, SECONDS, VERSION};
-use crate::Diagnostic;
+use gpukernel_abi::Diagnostic;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

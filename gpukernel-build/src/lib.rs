@@ -1,0 +1,15 @@
+//! What the macro, the command and the compiler share: the way from a `#[kernel]` declaration to a
+//! request, and from a request to its artifact.
+//!
+//! This crate is internal to gpukernel. Its Rust interface may change in any release.
+
+#![forbid(unsafe_code)]
+
+pub mod declaration;
+mod paths;
+pub mod render;
+mod request;
+pub mod store;
+mod unit;
+
+pub use request::*;
