@@ -13,6 +13,7 @@ static_assert(sizeof(long) == 8 && sizeof(void*) == 8 && char(-1) < 0,
 
 // The device's overloads of the C library come before the library's own headers.
 #include <device_functions.h>
+#include <gpukernel/asm_input.h>
 #include <gpukernel/refused.h>
 #include <math_functions.h>
 

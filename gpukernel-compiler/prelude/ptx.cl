@@ -101,6 +101,19 @@ static inline ulong gk_ptx_clamp(ulong x, uint is_signed, ulong lowest, ulong hi
     return is_signed && x >> 63 ? max((long)x, (long)lowest) : min(x, highest);
 }
 
+// min or max of the floats in the low bits of a and b, whose format has this sign bit and infinity.
+// -0 is below +0. A NaN result is the canonical one, but for double it is b, made quiet.
+static inline ulong gk_ptx_extreme(ulong a, ulong b, ulong sign, ulong infinity, uint greater, uint flushes, uint passes_nan, uint by_magnitude) {
+    ulong size_a = a & (sign - 1), size_b = b & (sign - 1);
+    if (flushes && !(a & infinity)) size_a = 0;
+    if (flushes && !(b & infinity)) size_b = 0;
+    bool nan_a = size_a > infinity, nan_b = size_b > infinity;
+    if (passes_nan ? nan_a || nan_b : nan_a && nan_b) return sign >> 63 ? b | 1ul << 51 : sign - 1;
+    long rank_a = a & sign && !by_magnitude ? ~size_a : size_a, rank_b = b & sign && !by_magnitude ? ~size_b : size_b;
+    bool first = nan_b || (!nan_a && (greater ? rank_a > rank_b : rank_a < rank_b));
+    return (first ? size_a : size_b) | ((by_magnitude ? a ^ b : first ? a : b) & sign);
+}
+
 static inline float gk_ptx_flush(float x) {
     return as_uint(x) & 0x7f800000 ? x : as_float(as_uint(x) & 0x80000000);
 }

@@ -144,7 +144,7 @@ fn programs(
 fn remaining_asm(m: &Module, imported: &Imported) -> Option<Error> {
     m.insts().find_map(|inst| match &inst.op {
         Op::Asm(asm) => {
-            let message = format!("{} runs only on NVIDIA GPUs", imported.opaque_asm[&asm.text]);
+            let message = &imported.opaque_asm[&asm.text];
             Some(
                 Error::refused(message, inst.loc)
                     .with_help("write it in C++ or with CUDA's intrinsics"),

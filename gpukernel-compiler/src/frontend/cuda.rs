@@ -9,7 +9,7 @@ use inkwell::values::BasicValueEnum;
 use super::clang::{self, Job};
 use super::debug_info::{self, Metadata, TypeTable, names::Aliases};
 use super::source::{self, SourceFile};
-use super::{Failed, HEADER_PREFIX, Loaded, Report, Unit, asm_escapes, kernels, selection};
+use super::{Failed, HEADER_PREFIX, Loaded, Report, Unit, kernels, repairs, selection};
 
 /// The variable that takes the address of a named kernel, so that C++ itself resolves the name.
 pub const PROBE: &str = "__gk_selected";
@@ -26,7 +26,8 @@ const FLAGS: &[&str] = &[
     // The default id is a hash of the source's absolute path.
     "-fuse-cuid=none",
     "-g --cuda-noopt-device-debug -Xclang -debug-info-kind=standalone",
-    "-ffp-contract=fast -fsigned-char -fno-strict-aliasing",
+    "-ffp-contract=fast -fsigned-char",
+    repairs::FLAGS,
     // What nvcc accepts.
     super::tolerance::FLAGS,
     "-Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal",
@@ -131,19 +132,14 @@ pub fn compile<'ctx>(
         flags: FLAGS,
         args: &report.check(arguments(request, source))?,
     };
-    let mut output = report.check(job.run())?;
-    if output.diagnostics.iter().any(asm_escapes::is_needed) {
-        let headers = asm_escapes::repaired_files(&request.root, &output.diagnostics);
-        let job = Job { text: &asm_escapes::repair(&text), ..job };
-        output = report.check(job.run_replacing(&headers))?;
-    }
+    let (output, module) = report.check(repairs::compile(context, &job))?;
     report.inputs.extend(output.headers);
     report.diagnostics.extend(output.diagnostics);
     for note in report.diagnostics.iter_mut().flat_map(|it| &mut it.notes) {
         note.location.take_if(|place| place.file == PROBE_FILE);
     }
-    match output.bitcode {
-        Some(bitcode) => report.check(clang::parse(context, &bitcode)),
+    match module {
+        Some(module) => Ok(module),
         None if report.diagnostics.iter().any(is_about_name) => Err(Failed::Selection),
         None => Err(Failed::Source),
     }

@@ -1,6 +1,5 @@
 //! From a source file to an LLVM module with its kernels' signatures.
 
-mod asm_escapes;
 mod clang;
 mod cleanup;
 mod cuda;
@@ -15,6 +14,7 @@ mod llvm_types;
 mod load;
 mod opencl;
 mod preserve;
+mod repairs;
 mod selection;
 mod source;
 mod tolerance;

@@ -5,19 +5,20 @@
 //! - The end of a function that should return a value would never be reached. It returns zero.
 //! - A division would prove its divisor is not zero, and a shift by the width would fold to
 //!   anything. Those operands are hidden until they become safe constants.
-//! - A constant float that is out of range would convert to anything. It saturates.
-//! - Only a `bool`'s lowest bit would count. Any set bit does.
+//! - A constant float that is out of range would convert to anything. It is hidden too, and gives
+//!   what it would at run time.
+//! - Only a `bool`'s lowest bit would count. Any set bit does, and as a number it is its byte.
 //! - Accesses through `__restrict__` would move past barriers. A function that synchronises loses it.
 //!
 //! The rest is in [`FLAGS`], and in the `overflow` pass.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
-use inkwell::types::BasicTypeEnum;
+use inkwell::types::{BasicType, BasicTypeEnum};
 use inkwell::values::{CallSiteValue, FunctionValue, InstructionOpcode, InstructionValue};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::llvm::{Opcode, Val, ValueKind};
+use super::llvm::{Opcode, Type, Val, ValueKind};
 use crate::ir::graph::components;
 
 /// clang's part. A constant shift by the width or more is an error, because clang folds it to a
@@ -28,13 +29,25 @@ pub const FLAGS: &str = "-Xclang -no-enable-noundef-analysis \
 /// These start the names of functions that give their argument, though LLVM cannot know.
 const DIVISOR: &str = "__gk_divisor.i";
 const AMOUNT: &str = "__gk_amount.i";
+const CONVERTED: &str = "__gk_converted.f";
 const PROMISES: [&str; 3] = ["nonnull", "dereferenceable", "dereferenceable_or_null"];
+
+/// The intrinsics by which clang converts floats to integers, each with its plain instruction.
+const CONVERSIONS: [(&str, Opcode); 2] =
+    [("llvm.fptosi.sat.i", Opcode::LLVMFPToSI), ("llvm.fptoui.sat.i", Opcode::LLVMFPToUI)];
 
 /// Runs before any of LLVM's passes has looked inside a function.
 pub fn apply(module: &Module<'_>) {
     module.get_functions().for_each(add_missing_returns);
     for function in synchronising(module) {
         function.remove_pointer_attributes(&["noalias"]);
+    }
+    for (call, opcode) in conversions(module) {
+        // LLVM saturates as the hardware does only from `float` to 32 bits.
+        let bits = [call.operand(0).ty().float_bits(), call.ty().int_bits()];
+        if bits != [Some(32); 2] && !is_in_range(call.operand(0), call, opcode) {
+            hide(module, call, 0, CONVERTED);
+        }
     }
     for function in Val::functions(module) {
         function.remove_pointer_attributes(&PROMISES);
@@ -43,8 +56,10 @@ pub fn apply(module: &Module<'_>) {
             match inst.opcode() {
                 Some(LLVMCall) => inst.remove_pointer_attributes(&PROMISES),
                 Some(LLVMLoad) => allow_any_value(inst),
-                Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem) => hide(module, inst, DIVISOR),
-                Some(LLVMShl | LLVMLShr | LLVMAShr) => hide(module, inst, AMOUNT),
+                Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem) => {
+                    hide_variable(module, inst, DIVISOR)
+                }
+                Some(LLVMShl | LLVMLShr | LLVMAShr) => hide_variable(module, inst, AMOUNT),
                 _ => {}
             }
         }
@@ -62,20 +77,43 @@ pub fn reveal_constants(module: &Module<'_>) -> bool {
     let safe: Vec<_> =
         divisors.chain(used_calls(module, AMOUNT).into_iter().filter(is_amount)).collect();
     safe.iter().for_each(|call| call.replace_uses(call.operand(0)));
-    !safe.is_empty()
+    let mut revealed = !safe.is_empty();
+    for (call, opcode) in conversions(module) {
+        let hidden = call.operand(0);
+        let callee = (hidden.opcode() == Some(Opcode::LLVMCall)).then(|| hidden.callee()).flatten();
+        if callee.is_some_and(|callee| callee.name().starts_with(CONVERTED))
+            && is_in_range(hidden.operand(0), call, opcode)
+        {
+            call.set_operand(0, hidden.operand(0));
+            revealed = true;
+        }
+    }
+    revealed
 }
 
 /// Restores the plain instructions. After it, LLVM may only remove dead code.
 pub fn finish(module: &Module<'_>) {
-    for call in [DIVISOR, AMOUNT].into_iter().flat_map(|name| used_calls(module, name)) {
+    // The plain forms give what NVIDIA's hardware does. LLVM would fold them as it built them, were
+    // their operands not still hidden.
+    for (call, opcode) in conversions(module) {
+        call.replace_uses(call.insert_cast(opcode, call.operand(0)));
+    }
+    for call in [DIVISOR, AMOUNT, CONVERTED].into_iter().flat_map(|name| used_calls(module, name)) {
         call.replace_uses(call.operand(0));
     }
-    // At run time a NaN or a narrow result follows NVIDIA's hardware, as the plain forms do here.
-    for (name, signed) in [("llvm.fptosi.sat.i", true), ("llvm.fptoui.sat.i", false)] {
-        for call in used_calls(module, name) {
-            call.replace_uses(call.insert_float_to_int(call.operand(0), signed));
-        }
-    }
+}
+
+fn conversions<'m>(module: &'m Module<'_>) -> Vec<(Val<'m>, Opcode)> {
+    let calls = |(name, opcode)| used_calls(module, name).into_iter().map(move |it| (it, opcode));
+    CONVERSIONS.into_iter().flat_map(calls).collect()
+}
+
+/// Whether `float` is a constant that the result of `conversion` can hold.
+fn is_in_range(float: Val<'_>, conversion: Val<'_>, opcode: Opcode) -> bool {
+    let values = 2f64.powi(conversion.ty().int_bits().unwrap_or(0) as i32);
+    let range =
+        if opcode == Opcode::LLVMFPToSI { -values / 2.0..values / 2.0 } else { 0.0..values };
+    float.float_value().is_some_and(|value| range.contains(&value.trunc()))
 }
 
 fn used_calls<'m>(module: &'m Module<'_>, prefix: &str) -> Vec<Val<'m>> {
@@ -122,34 +160,56 @@ fn allow_any_value(load: Val<'_>) {
             user.opcode() == Some(Opcode::LLVMTrunc) && user.ty().int_bits() == Some(1)
         };
         for bit in load.users().filter(to_bool).collect::<Vec<_>>() {
+            for number in bit.users().collect::<Vec<_>>() {
+                let from_byte = match number.opcode() {
+                    Some(Opcode::LLVMZExt) => Opcode::LLVMSExt,
+                    Some(Opcode::LLVMUIToFP) => Opcode::LLVMSIToFP,
+                    _ => continue,
+                };
+                if number.ty().int_bits().is_none_or(|bits| bits >= 8) {
+                    number.replace_uses(number.insert_cast(from_byte, load));
+                }
+            }
             bit.replace_uses(bit.insert_is_nonzero(load));
         }
     }
 }
 
-/// Hides the second operand of `inst`.
-fn hide<'m>(module: &'m Module<'_>, inst: Val<'m>, prefix: &str) {
-    let operand = inst.operand(1);
-    if let Some(bits) = operand.ty().int_bits().filter(|_| !operand.is_constant()) {
-        inst.set_operand(1, inst.insert_call(hider(module, prefix, bits), operand));
+/// Hides the second operand of `inst`, unless it is a constant.
+fn hide_variable<'m>(module: &'m Module<'_>, inst: Val<'m>, prefix: &str) {
+    if !inst.operand(1).is_constant() {
+        hide(module, inst, 1, prefix);
     }
 }
 
-fn hider<'m>(module: &'m Module<'_>, prefix: &str, bits: u32) -> Val<'m> {
+/// Passes an operand, if it is a number, through a function without a body. Its name is `prefix`
+/// and the number's width.
+pub fn hide<'m>(module: &'m Module<'_>, inst: Val<'m>, index: u32, prefix: &str) {
+    let operand = inst.operand(index);
+    if let Some(hider) = hider(module, prefix, operand.ty()) {
+        inst.set_operand(index, inst.insert_call(hider, operand));
+    }
+}
+
+fn hider<'m>(module: &'m Module<'_>, prefix: &str, number: Type<'m>) -> Option<Val<'m>> {
+    let bits = number.int_bits().or(number.float_bits())?;
     let name = &format!("{prefix}{bits}");
     if let Some(declared) = Val::function(module, name) {
-        return declared;
+        return Some(declared);
     }
     let context = module.get_context();
-    let ty = bits.try_into().ok().and_then(|bits| context.custom_width_int_type(bits).ok());
-    let ty = ty.expect("LLVM already has an integer of this width");
+    let ty: BasicTypeEnum<'_> = match number.float_bits() {
+        Some(32) => context.f32_type().into(),
+        Some(_) => context.f64_type().into(),
+        None => context.custom_width_int_type(bits.try_into().ok()?).ok()?.into(),
+    };
     let function = module.add_function(name, ty.fn_type(&[ty.into()], false), None);
     // The value 0 makes the first `memory(none)`.
     for attribute in ["memory", "nounwind", "speculatable", "willreturn"] {
         let kind = Attribute::get_named_enum_kind_id(attribute);
         function.add_attribute(AttributeLoc::Function, context.create_enum_attribute(kind, 0));
     }
-    Val::function(module, name).expect("it was just declared")
+    Val::function(module, name)
 }
 
 /// The functions that may run a barrier or a fence, themselves or in a call.

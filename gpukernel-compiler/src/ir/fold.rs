@@ -17,6 +17,9 @@ pub fn fold(m: &mut Module, op: &Op, args: &[Value], ty: Ty) -> Option<Value> {
         Op::Cast(Cast::Bits | Cast::PtrToInt) => constant(0)?,
         Op::Cast(Cast::IntToPtr) => constant(0).filter(|&address| address == 0)?,
         Op::Cast(Cast::SignExtend) => m.signed_constant_of(args[0])? as u64,
+        Op::Cast(cast @ (Cast::FloatToSigned | Cast::FloatToUnsigned)) => {
+            float_to_int(constant(0)?, m.ty(args[0]), ty, cast == Cast::FloatToSigned)
+        }
         Op::Compare(cond) => compare(cond, constant(0)?, constant(1)?, m.ty(args[0]).bits()).into(),
         Op::Int(op) => match (constant(0), constant(1)) {
             (Some(a), Some(b)) => evaluate(op, a, b, ty.bits())?,
@@ -27,6 +30,17 @@ pub fn fold(m: &mut Module, op: &Op, args: &[Value], ty: Ty) -> Option<Value> {
         _ => return None,
     };
     Some(m.constant(ty, bits))
+}
+
+/// As NVIDIA's hardware converts. Its driver may fold a constant that is out of range to anything.
+fn float_to_int(bits: u64, from: Ty, to: Ty, is_signed: bool) -> u64 {
+    let value =
+        if from == Ty::F32 { f32::from_bits(bits as u32).into() } else { f64::from_bits(bits) };
+    if value.is_nan() {
+        return u64::from(from == Ty::F64 || to == Ty::I64) << (to.bits() - 1);
+    }
+    let highest = i128::from(low_bits(to.bits() - u32::from(is_signed)));
+    (value as i128).clamp(if is_signed { !highest } else { 0 }, highest) as u64
 }
 
 fn commutes(op: IntOp) -> bool {

@@ -29,7 +29,8 @@ fn main() -> Result<()> {
         trial("every_function_is_tested", coverage::check),
         trial("refusals_name_the_construct", sources::refusals),
         trial("dynamic_parallelism_is_named", sources::dynamic_parallelism),
-        trial("clocks_are_nvidia_only", sources::clocks),
+        trial("unfitting_asm_operands_are_refused", sources::asm_operands),
+        trial("nvidia_only_kernels_name_their_cause", sources::nvidia_only),
         trial("host_code_is_ignored", sources::host_code),
         trial("programs_may_define_library_names", sources::own_names),
     ];

@@ -1,6 +1,6 @@
 //! What the compiler makes of the files in `library/sources`, none of which is launched.
 
-use gpukernel_abi::Artifact;
+use gpukernel_abi::{Artifact, Diagnostic};
 use gpukernel_build::Options;
 use gpukernel_tests::library::Result;
 
@@ -11,27 +11,37 @@ fn compile(name: &str, std: &str) -> Result<Artifact> {
     Ok(common::compile(ROOT, format!("sources/{name}.cu"), options)?)
 }
 
-pub fn refusals() -> Result<()> {
-    let artifact = compile("refused", "c++17")?;
-    assert_eq!(artifact.kernels.len(), 1);
-    let source = std::fs::read_to_string(format!("{ROOT}/sources/refused.cu"))?;
+/// Each line of the source that holds `mark` must have one of `reasons`, with the words after it.
+fn check_marks(name: &str, mark: &str, reasons: &[&Diagnostic]) -> Result<()> {
+    let source = std::fs::read_to_string(format!("{ROOT}/sources/{name}.cu"))?;
     let lines = source.lines().zip(1..);
-    let wanted = lines.filter_map(|(text, line)| Some((line, text.split_once("// refused: ")?.1)));
+    let wanted = lines.filter_map(|(text, line)| Some((line, text.split_once(mark)?.1)));
     let wanted: Vec<_> = wanted.collect();
-    assert_eq!(artifact.refused.len(), wanted.len());
-    let places: Vec<_> = artifact
-        .refused
-        .iter()
-        .flat_map(|it| &it.reason.location)
-        .map(|at| at.to_string())
-        .collect();
-    for (line, words) in wanted {
-        let mut reasons = artifact.refused.iter().map(|it| &it.reason);
-        let reason = reasons.find(|it| it.location.as_ref().is_some_and(|at| at.line == line));
-        let reason = reason.ok_or_else(|| format!("line {line} is not among {places:?}"))?;
-        assert!(reason.message.contains(words), "{reason}");
-    }
+    let wrong = wanted.iter().filter_map(|&(line, words)| {
+        let is_here = |it: &&&Diagnostic| it.location.as_ref().is_some_and(|at| at.line == line);
+        let said = reasons.iter().find(is_here).map_or("nothing", |reason| &reason.message);
+        (!said.contains(words)).then(|| format!("line {line} wants {words:?}, and has: {said}"))
+    });
+    let wrong: Vec<_> = wrong.collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+    assert_eq!(reasons.len(), wanted.len());
     Ok(())
+}
+
+fn check_refusals(name: &str) -> Result<()> {
+    let artifact = compile(name, "c++17")?;
+    let reasons: Vec<_> = artifact.refused.iter().map(|it| &it.reason).collect();
+    check_marks(name, "// refused: ", &reasons)?;
+    assert_eq!(artifact.kernels.len(), 1);
+    Ok(())
+}
+
+pub fn refusals() -> Result<()> {
+    check_refusals("refused")
+}
+
+pub fn asm_operands() -> Result<()> {
+    check_refusals("asm_operands")
 }
 
 pub fn dynamic_parallelism() -> Result<()> {
@@ -41,11 +51,10 @@ pub fn dynamic_parallelism() -> Result<()> {
     Ok(())
 }
 
-pub fn clocks() -> Result<()> {
-    let kernels = complete(compile("clocks", "c++17")?)?.kernels;
-    assert_eq!(kernels.len(), 2);
-    assert!(kernels.iter().all(|kernel| kernel.nvidia_only.is_some()));
-    Ok(())
+pub fn nvidia_only() -> Result<()> {
+    let kernels = complete(compile("nvidia_only", "c++17")?)?.kernels;
+    let reasons: Vec<_> = kernels.iter().flat_map(|kernel| &kernel.nvidia_only).collect();
+    check_marks("nvidia_only", "// nvidia: ", &reasons)
 }
 
 pub fn host_code() -> Result<()> {

@@ -2,7 +2,18 @@
 
 use super::{Importer, Parts, ptx};
 use crate::frontend::llvm::Val;
-use crate::ir::{Asm, ObjectKind, Op, Result, Terminator, Ty};
+use crate::ir::{Asm, Cast, Error, ObjectKind, Op, Result, Terminator, Ty, Value};
+
+/// What each constraint's register holds. nvcc lacks the first two, which LLVM IR may use.
+const REGISTERS: [(&str, Ty); 7] = [
+    ("b", Ty::Bool),
+    ("c", Ty::I8),
+    ("h", Ty::I16),
+    ("r", Ty::I32),
+    ("l", Ty::I64),
+    ("f", Ty::F32),
+    ("d", Ty::F64),
+];
 
 impl<'m> Importer<'_, 'm> {
     pub(super) fn inline_asm(&mut self, call: Val<'m>, asm: Val<'m>) -> Result<Parts> {
@@ -13,18 +24,67 @@ impl<'m> Importer<'_, 'm> {
         if constraints.len() != args.len() + types.len() || list.contains('*') {
             return self.unsupported("inline PTX with memory, struct or vector operands");
         }
+        let registers = constraints.iter().zip(&types).enumerate();
+        let registers =
+            registers.map(|(index, (constraint, &ty))| self.register_type(index, constraint, ty));
+        let registers = registers.collect::<Result<Vec<_>>>()?;
+        let inputs = (types.len()..).zip(args);
+        let args = inputs.map(|(index, arg)| self.asm_input(index, &constraints, arg));
+        let args = args.collect::<Result<Vec<_>>>()?;
         let asm = Asm {
             text: gcc_syntax(&asm.asm_text()),
             constraints: constraints.into_iter().map(str::to_owned).collect(),
             volatile: asm.asm_has_side_effects(),
             clobbers_memory: clobbers.contains(&"~{memory}"),
         };
+        let results = self.text_or_emulation(asm, &args, &registers);
+        Ok(results.iter().zip(types).map(|(&value, ty)| self.b.reinterpret(value, ty)).collect())
+    }
+
+    /// An input as its constraint takes it. A number there stands for that output's constraint.
+    fn asm_input(&mut self, index: usize, constraints: &[&str], arg: Value) -> Result<Value> {
+        let tied = constraints[index].parse().ok().and_then(|tied: usize| constraints.get(tied));
+        let (constraint, ty) = (*tied.unwrap_or(&constraints[index]), self.b.ty(arg));
+        if !matches!(constraint, "n" | "i") {
+            let register = self.register_type(index, constraint, ty)?;
+            return Ok(self.b.reinterpret(arg, register));
+        }
+        // As for nvcc, the text is the value with its top bit as the sign, but `true` is 1.
+        match ty {
+            _ if !ty.is_int() || self.b.m.constant_of(arg).is_none() => {
+                let what = format!("the `asm` operand %{index} is not an integer constant");
+                Err(Error::refused(format!("{what}, which \"{constraint}\" needs"), self.b.loc))
+            }
+            Ty::Bool => Ok(self.b.resize(arg, Ty::I32)),
+            Ty::I8 | Ty::I16 => Ok(self.b.cast(Cast::SignExtend, arg, Ty::I32)),
+            _ => Ok(arg),
+        }
+    }
+
+    /// The type in which the register of `constraint` holds the bits of an operand of type `ty`.
+    fn register_type(&self, index: usize, constraint: &str, ty: Ty) -> Result<Ty> {
+        let letter = constraint.trim_start_matches(['=', '&', '%']);
+        let Some(&(_, register)) = REGISTERS.iter().find(|(known, _)| *known == letter) else {
+            return self.unsupported(format_args!("the `asm` constraint \"{letter}\""));
+        };
+        let (has, needs) = (ty.bits(), register.bits());
+        if has != needs {
+            let message = format!(
+                "the `asm` operand %{index} has {has} bits, where \"{letter}\" needs {needs}"
+            );
+            return Err(Error::refused(message, self.b.loc)
+                .with_help("give it a type of that size, or change the constraint"));
+        }
+        Ok(if ty.space().is_some() && register == Ty::I64 { ty } else { register })
+    }
+
+    fn text_or_emulation(&mut self, asm: Asm, args: &[Value], types: &[Ty]) -> Parts {
         let (start, emulated) = (self.b.block, self.b.m.new_block(&[]));
         let carry =
             *self.carry.get_or_insert_with(|| self.b.m.new_object(ObjectKind::Private, 1, 1));
         self.b.block = emulated;
-        let emulation = ptx::emulate(&mut self.b, self.map, carry, &asm, (&args, &types));
-        let after = self.b.m.new_block(&types);
+        let emulation = ptx::emulate(&mut self.b, self.map, carry, &asm, (args, types));
+        let after = self.b.m.new_block(types);
         if let Ok(emulation) = &emulation {
             self.b.jump(after, &emulation.results);
         }
@@ -32,16 +92,18 @@ impl<'m> Importer<'_, 'm> {
         let is_verbatim = match emulation {
             Ok(emulation) if emulation.keep_text => self.b.value(Op::IsPtx, &[], Ty::Bool),
             Ok(_) => self.b.constant(Ty::Bool, 0),
-            Err(statement) => {
-                let what = format!("the inline PTX `{statement}`");
-                self.opaque_asm.insert(asm.text.clone(), what);
+            Err(ptx::NotEmulated { statement, cause }) => {
+                let message = format!(
+                    "the inline PTX `{statement}` runs only on NVIDIA GPUs, because {cause}"
+                );
+                self.opaque_asm.insert(asm.text.clone(), message);
                 self.b.constant(Ty::Bool, 1)
             }
         };
         let verbatim = self.b.m.new_block(&[]);
         self.b.end(Terminator::branch(is_verbatim, verbatim, emulated), verbatim);
-        let results = self.b.emit(Op::Asm(Box::new(asm)), &args, &types);
-        Ok(self.b.jump(after, &results))
+        let results = self.b.emit(Op::Asm(Box::new(asm)), args, types);
+        self.b.jump(after, &results)
     }
 }
 

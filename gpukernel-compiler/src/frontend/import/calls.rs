@@ -79,6 +79,10 @@ impl<'m> Importer<'_, 'm> {
             "__cxa_pure_virtual" | "__cxa_deleted_virtual" => self.fault(SiteKind::BadCall),
             "__dynamic_cast" => Err(Error::unsupported("`dynamic_cast`", self.b.loc)
                 .with_help("ask a virtual function for the type, then use `static_cast`")),
+            _ if name.starts_with(crate::frontend::repairs::CLASS_INPUT) => {
+                Err(Error::unsupported("this `asm` operand of class type", self.b.loc)
+                    .with_help("cast it, or pass a member"))
+            }
             TOO_LARGE => Err(too_large(self.b.loc)),
             "__gk_unsupported" => {
                 let error = Error::unsupported(text(0), self.b.loc);

@@ -39,9 +39,7 @@ const RENAMED: &[(&str, &str)] = &[
     ("fmuladd", "GK_FMA"),
     ("ldexp", "GK_LDEXP"),
     ("maximum", "GK_MAXIMUM"),
-    ("maxnum", "fmax"),
     ("minimum", "GK_MINIMUM"),
-    ("minnum", "fmin"),
     ("nearbyint", "rint"),
     ("powi", "GK_POWN"),
     ("roundeven", "rint"),
@@ -116,6 +114,10 @@ impl<'m> Importer<'_, 'm> {
         let function = match (base, held) {
             ("fma", Ty::I16) => return None,
             ("canonicalize", _) => return Some(one(first)),
+            ("minnum", Ty::F64) => "gk_ordered_min_f64",
+            ("minnum", _) => "gk_ordered_min_f32",
+            ("maxnum", Ty::F64) => "gk_ordered_max_f64",
+            ("maxnum", _) => "gk_ordered_max_f32",
             ("sqrt", Ty::F64) => "sqrt",
             ("sqrt", _) => "gk_root",
             _ => SAME_NAME

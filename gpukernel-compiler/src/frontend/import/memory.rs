@@ -4,8 +4,8 @@ use inkwell::llvm_sys::LLVMAtomicOrdering as Ordering;
 
 use super::bits::{memory_pieces, regroup};
 use super::shape::Leaf;
-use super::{Importer, Parts, integers, one};
-use crate::frontend::llvm::{RmwOp, Type, TypeKind, Val};
+use super::{Importer, Parts, one};
+use crate::frontend::llvm::{RmwOp, Type, Val};
 use crate::ir::{
     AtomicOp, Builder, Cond, Error, IntOp, Mem, ObjectKind, Op, Result, Scope, Ty, Value,
 };
@@ -171,33 +171,6 @@ impl<'m> Importer<'_, 'm> {
         // Inlining appends `.i` and numbers to the variable's name.
         self.b.m.objects[object].name = inst.name().split('.').next().unwrap_or_default().into();
         Ok(one(self.b.address(object)))
-    }
-
-    pub(super) fn element_pointer(&mut self, gep: Val<'m>) -> Result<Value> {
-        let data = self.module.data;
-        let mut pointer = self.scalar(gep, 0)?;
-        let mut ty = gep.gep_source_type();
-        for (position, index) in gep.operands().enumerate().skip(1) {
-            let Some(bits) = index.ty().int_bits() else {
-                return self.unsupported("a vector of addresses");
-            };
-            let mut len = None;
-            if position > 1 {
-                let field = index.int_value().unwrap_or(0);
-                let outer = ty;
-                ty = outer.element(field);
-                if outer.kind() == TypeKind::LLVMStructTypeKind {
-                    pointer = self.b.offset(pointer, data.offset(outer, field));
-                    continue;
-                }
-                len = outer.count().and_then(|count| count.try_into().ok());
-            }
-            let index = self.parts(index)?;
-            let index = integers::resize(&mut self.b, &index, bits, 64, true)[0];
-            let op = Op::Offset { scale: data.size(ty), len };
-            pointer = self.b.value(op, &[pointer, index], self.b.ty(pointer));
-        }
-        Ok(pointer)
     }
 
     pub(super) fn read_modify_write(&mut self, inst: Val<'m>) -> Result<Parts> {

@@ -3,6 +3,7 @@
 //! An LLVM value becomes its [`Parts`]: one IR value for each scalar of an aggregate or a vector,
 //! and for each 64 bits of a wide integer.
 
+mod addresses;
 mod asm;
 mod bits;
 mod calls;

@@ -43,6 +43,11 @@ fn condition(predicate: IntPredicate) -> (Cond, bool) {
 impl<'m> Importer<'_, 'm> {
     pub(super) fn operation(&mut self, inst: Val<'m>, opcode: Opcode) -> Result<Parts> {
         use Opcode::*;
+        if opcode == LLVMICmp
+            && let Some(outcome) = self.null_test(inst)?
+        {
+            return Ok(one(outcome));
+        }
         match opcode {
             LLVMFreeze | LLVMAddrSpaceCast => self.operand(inst, 0),
             LLVMGetElementPtr => self.element_pointer(inst).map(one),

@@ -37,11 +37,16 @@ impl Val<'_> {
         }
     }
 
+    pub fn has_metadata(self, key: &str) -> bool {
+        !ffi!(LLVMGetMetadata, self.0, self.metadata_kind(key)).is_null()
+    }
+
     /// Returns whether the instruction had it.
     pub fn remove_metadata(self, key: &str) -> bool {
-        let kind = self.metadata_kind(key);
-        let had = !ffi!(LLVMGetMetadata, self.0, kind).is_null();
-        ffi!(LLVMSetMetadata, self.0, kind, null_mut());
+        let had = self.has_metadata(key);
+        if had {
+            ffi!(LLVMSetMetadata, self.0, self.metadata_kind(key), null_mut());
+        }
         had
     }
 
@@ -53,12 +58,17 @@ impl Val<'_> {
         self.insert(|at| ffi!(LLVMBuildICmp, at, differs, integer.0, zero, c"".as_ptr()))
     }
 
-    /// Inserts, before this instruction, a conversion of a float to its integer type.
-    pub fn insert_float_to_int(self, float: Self, signed: bool) -> Self {
-        assert!(self.ty().int_bits().is_some() && float.ty().is_float());
-        let opcode = if signed { Opcode::LLVMFPToSI } else { Opcode::LLVMFPToUI };
+    /// Inserts, before this instruction, a conversion of a number to the instruction's type.
+    pub fn insert_cast(self, opcode: Opcode, number: Self) -> Self {
+        let (from, to) = (number.ty(), self.ty());
+        assert!(match opcode {
+            Opcode::LLVMFPToSI | Opcode::LLVMFPToUI => from.is_float() && to.int_bits().is_some(),
+            Opcode::LLVMSIToFP => from.int_bits().is_some() && to.is_float(),
+            Opcode::LLVMSExt => from.int_bits().is_some() && from.int_bits() <= to.int_bits(),
+            _ => false,
+        });
         let to = ffi!(LLVMTypeOf, self.0);
-        self.insert(|at| ffi!(LLVMBuildCast, at, opcode, float.0, to, c"".as_ptr()))
+        self.insert(|at| ffi!(LLVMBuildCast, at, opcode, number.0, to, c"".as_ptr()))
     }
 
     /// Inserts, before this instruction, a call of a function from `argument`'s type to the same.

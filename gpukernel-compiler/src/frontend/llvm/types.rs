@@ -26,6 +26,15 @@ impl Type<'_> {
         (self.kind() == TypeKind::LLVMIntegerTypeKind).then(|| ffi!(LLVMGetIntTypeWidth, self.0))
     }
 
+    /// The width of `float` or `double`.
+    pub fn float_bits(self) -> Option<u32> {
+        match self.kind() {
+            TypeKind::LLVMFloatTypeKind => Some(32),
+            TypeKind::LLVMDoubleTypeKind => Some(64),
+            _ => None,
+        }
+    }
+
     pub fn is_float(self) -> bool {
         use TypeKind::*;
         matches!(

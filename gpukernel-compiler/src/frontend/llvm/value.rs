@@ -284,6 +284,11 @@ impl<'m> Val<'m> {
         fits.then(|| ffi!(LLVMConstIntGetZExtValue, self.0))
     }
 
+    /// The value of a float constant, as the nearest `double`.
+    pub fn float_value(self) -> Option<f64> {
+        self.is(LLVMIsAConstantFP).then(|| ffi!(LLVMConstRealGetDouble, self.0, &mut 0))
+    }
+
     /// The bits of a float constant of at most 64 bits.
     pub fn float_bits(self, bits: u32) -> Option<u64> {
         assert!(self.is(LLVMIsAConstantFP));

@@ -36,6 +36,14 @@ const MODES: &[(&str, u32)] = &[
     ("rc16", 6),
 ];
 
+/// The other instructions.
+const DIRECT: &str = "abs add addc and cnot div dp2a dp4a mad mad24 madc max min mul mul24 neg \
+    not or rem shl shr sub subc vadd vshl vshr vsub xor";
+
+pub fn is_known(opcode: &str) -> bool {
+    DIRECT.split(' ').chain(IN_PRELUDE.iter().map(|entry| entry.0)).any(|known| known == opcode)
+}
+
 impl Machine<'_, '_> {
     pub(super) fn integer(&mut self, opcode: &str) -> Option<()> {
         let kind = self.kind().filter(|kind| kind.ty.is_int())?;

@@ -59,7 +59,10 @@ impl Machine<'_, '_> {
     fn address(&mut self, operand: &str) -> Option<Value> {
         let inside = operand.trim_start_matches('[').trim_end_matches(']');
         let (base, offset) = inside.split_once('+').unwrap_or((inside, "0"));
-        let base = self.register(base.trim()).filter(|&base| self.b.ty(base).bits() == 64)?;
+        let base = self.register(base.trim()).or_else(|| self.unknown_operand(base.trim()))?;
+        if self.b.ty(base).bits() != 64 {
+            return self.fail("32-bit addresses, as of shared memory, are not emulated");
+        }
         let (base, offset) = (
             self.b.reinterpret(base, Ty::PTR),
             self.read(offset.trim(), Kind { ty: Ty::I64, signed: true })?,

@@ -3,6 +3,8 @@
 //! Each family of instructions has a file. An instruction is accepted only if its handler takes
 //! every modifier, so one that is not known is never ignored.
 
+mod causes;
+mod convert;
 mod floats;
 mod integers;
 mod memory;
@@ -23,6 +25,15 @@ pub struct Emulation {
     pub keep_text: bool,
 }
 
+/// The first statement that cannot be emulated.
+pub struct NotEmulated {
+    pub statement: String,
+    /// Words that follow "because".
+    pub cause: String,
+}
+
+const FLOAT_TYPES: &[&str] = &["f16", "f16x2", "bf16", "bf16x2", "f32", "f64"];
+
 pub struct Machine<'a, 'f> {
     b: &'a mut Builder<'f>,
     map: &'a mut SourceMap,
@@ -32,6 +43,8 @@ pub struct Machine<'a, 'f> {
     /// What is left of the current instruction.
     modifiers: Vec<&'a str>,
     operands: Vec<&'a str>,
+    labels: Vec<&'a str>,
+    cause: Option<String>,
 }
 
 /// A type modifier such as `s32`.
@@ -61,30 +74,36 @@ impl Kind {
     }
 }
 
-/// Emits `text`, whose operands are the `results` and then `args`. On failure it gives the
-/// statement that it does not know, and what it has emitted must not be reached.
+/// Emits `text`, whose operands are the `results` and then `args`. On failure, what it has emitted
+/// must not be reached.
 pub fn emulate(
     b: &mut Builder<'_>,
     map: &mut SourceMap,
     carry_cell: ObjectId,
     asm: &crate::ir::Asm,
     (args, results): (&[Value], &[Ty]),
-) -> Result<Emulation, String> {
+) -> Result<Emulation, NotEmulated> {
     let text = parse::strip_comments(&asm.text.replace("%%", "%"));
     let registers = Registers::new(b, &asm.constraints, args, results);
+    let items = parse::items(&text);
+    let labels = items.iter().filter_map(Item::label).collect();
+    let (modifiers, operands) = (Vec::new(), Vec::new());
     let mut machine =
-        Machine { b, map, registers, carry_cell, modifiers: Vec::new(), operands: Vec::new() };
+        Machine { b, map, registers, carry_cell, modifiers, operands, labels, cause: None };
     let (mut computes, mut must_emulate) = (false, false);
-    for item in parse::items(&text) {
+    for item in items {
         match item {
             Item::Open => machine.registers.open_scope(),
             Item::Close => machine.registers.close_scope(),
+            // Only a branch can use it, and none is emulated.
+            Item::Label(_) => computes = true,
             Item::Statement(statement) => {
                 computes |= statement.opcode != "mov";
                 must_emulate |= matches!(statement.opcode, "trap" | "brkpt")
                     || statement.modifiers.iter().any(|space| matches!(*space, "const" | "local"));
-                machine.statement(&statement).ok_or_else(|| {
-                    statement.text.split_whitespace().collect::<Vec<_>>().join(" ")
+                machine.statement(&statement).ok_or_else(|| NotEmulated {
+                    statement: statement.text.split_whitespace().collect::<Vec<_>>().join(" "),
+                    cause: machine.cause_of(&statement),
                 })?;
             }
         }
@@ -102,10 +121,12 @@ impl<'a> Machine<'a, '_> {
         let (condition, before) = (self.read(guard, Kind::PREDICATE)?, self.registers.values());
         let (skip, taken) = (self.b.block, self.b.m.new_block(&[]));
         self.b.block = taken;
-        // The carry flag would have to be merged too.
-        self.instruction(statement).filter(|()| {
-            !statement.modifiers.contains(&"cc") && !statement.opcode.ends_with('c')
-        })?;
+        self.instruction(statement)?;
+        if statement.modifiers.contains(&"cc")
+            || ["addc", "subc", "madc"].contains(&statement.opcode)
+        {
+            return self.fail("the carry flag is not emulated under a guard");
+        }
         let now = self.registers.values();
         let changed: Vec<_> =
             (0..before.len()).filter(|&index| before[index] != now[index]).collect();
@@ -124,22 +145,26 @@ impl<'a> Machine<'a, '_> {
 
     fn instruction(&mut self, statement: &Statement<'a>) -> Option<()> {
         (self.modifiers, self.operands) = (statement.modifiers.clone(), statement.operands.clone());
-        let is_float = self.modifiers.last().is_some_and(|last| {
-            last.starts_with('f') && !last.ends_with('e') || last.starts_with("bf")
-        });
+        let is_float = self.modifiers.iter().any(|it| FLOAT_TYPES.contains(it));
         match statement.opcode {
             "" => self.declare(),
             "mov" => self.mov(),
             "cvt" => self.convert(),
+            "bra" => self.branch(),
             opcode @ ("setp" | "set" | "selp" | "slct") => self.choose(opcode),
             opcode @ ("ld" | "ldu" | "st" | "atom" | "red" | "cvta" | "isspacep" | "membar"
             | "fence" | "prefetch") => self.memory(opcode),
             opcode @ ("shfl" | "vote" | "match" | "redux" | "activemask" | "bar" | "barrier"
             | "exit" | "trap" | "brkpt" | "nanosleep") => self.threads(opcode),
-            opcode if is_float => self.float(opcode),
-            opcode => self.integer(opcode),
+            opcode if is_float && floats::is_known(opcode) => self.float(opcode),
+            opcode if integers::is_known(opcode) => self.integer(opcode),
+            opcode if floats::is_known(opcode) => None,
+            opcode => self.fail(format!("the instruction `{opcode}` is not emulated")),
         }?;
-        self.modifiers.is_empty().then_some(())
+        match self.modifiers.first() {
+            Some(left) => self.fail(causes::unknown_modifier(statement.opcode, left)),
+            None => Some(()),
+        }
     }
 
     fn take(&mut self, modifier: &str) -> bool {

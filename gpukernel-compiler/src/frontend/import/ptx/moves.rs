@@ -1,11 +1,11 @@
-//! Moves, conversions, comparisons and selections.
+//! Moves, comparisons and selections.
 
 use inkwell::llvm_sys::LLVMRealPredicate::*;
 
 use super::{Kind, Machine, parse};
 use crate::frontend::import::shape::Leaf;
 use crate::frontend::import::{bits, floats};
-use crate::ir::{Cast, Cond, IntOp, Ty, Value, low_bits};
+use crate::ir::{Cond, IntOp, Ty, Value};
 
 /// The elements of `{a, b}`, or else the operand itself.
 pub fn elements(operand: &str) -> Vec<&str> {
@@ -41,84 +41,6 @@ impl Machine<'_, '_> {
         let values = values.collect::<Option<Vec<_>>>()?;
         let values = bits::regroup(self.b, &values, &sources, &targets);
         to.iter().zip(values).try_for_each(|(operand, value)| self.write(operand, value, false))
-    }
-
-    pub(super) fn convert(&mut self) -> Option<()> {
-        if let Some(done) = self.convert_short_float() {
-            return done;
-        }
-        let (from, to, flushes) = (self.kind()?, self.kind()?, self.take("ftz"));
-        let [mut value] =
-            self.sources([from]).filter(|_| from.ty != Ty::Bool && to.ty != Ty::Bool)?;
-        value = self.flush(value, flushes);
-        for (mode, function) in
-            [("rni", "rint"), ("rzi", "trunc"), ("rmi", "floor"), ("rpi", "ceil")]
-        {
-            if from.ty.is_float() && self.take(mode) {
-                value = self.b.builtin(function, &[value], from.ty);
-            }
-        }
-        if to.ty.is_float() {
-            self.take("rn");
-            let cast = match from {
-                Kind { ty: Ty::F32 | Ty::F64, .. } => Cast::Resize,
-                Kind { signed: true, .. } => Cast::SignedToFloat,
-                _ => Cast::UnsignedToFloat,
-            };
-            let value = self.b.cast(cast, value, to.ty);
-            return self.give_float(value, flushes);
-        }
-        let mut signed = from.signed;
-        if from.ty.is_float() {
-            let cast = if to.signed { Cast::FloatToSigned } else { Cast::FloatToUnsigned };
-            (value, signed) = (self.b.cast(cast, value, Ty::int(to.ty.bits().max(32))), to.signed);
-        }
-        value = self.b.cast(if signed { Cast::SignExtend } else { Cast::Resize }, value, Ty::I64);
-        if self.take("sat") || from.ty.is_float() {
-            let top = low_bits(to.ty.bits() - u32::from(to.signed));
-            let args = [
-                value,
-                self.b.i32(signed.into()),
-                self.b.i64(if to.signed { !top } else { 0 }),
-                self.b.i64(top),
-            ];
-            value = self.b.builtin("gk_ptx_clamp", &args, Ty::I64);
-        }
-        let value = self.b.resize(value, to.ty);
-        self.give(value, to.signed)
-    }
-
-    /// `None` unless it is a conversion between `float` and a 16-bit format.
-    fn convert_short_float(&mut self) -> Option<Option<()>> {
-        let single = Kind::unsigned(Ty::F32);
-        let (function, ty, args) = match self.modifiers[..] {
-            ["f32", "f16"] => {
-                ("gk_half_to_float", Ty::F32, self.sources([Kind::unsigned(Ty::I16)])?.to_vec())
-            }
-            ["f32", "bf16"] => {
-                ("gk_bfloat16_to_float", Ty::F32, self.sources([Kind::unsigned(Ty::I16)])?.to_vec())
-            }
-            ["rn", "f16", "f32"] => {
-                ("gk_half_from_float", Ty::I16, self.sources([single])?.to_vec())
-            }
-            ["rn", "bf16", "f32"] => {
-                ("gk_bfloat16_from_float", Ty::I16, self.sources([single])?.to_vec())
-            }
-            ["rn", "f16x2", "f32"] => (
-                "gk_half_from_floats",
-                Ty::I32,
-                self.sources([single; 2])?.into_iter().rev().collect(),
-            ),
-            ["rn", "bf16x2", "f32"] => (
-                "gk_bfloat16_from_floats",
-                Ty::I32,
-                self.sources([single; 2])?.into_iter().rev().collect(),
-            ),
-            _ => return None,
-        };
-        self.modifiers.clear();
-        let value = self.b.builtin(function, &args, ty);
-        Some(self.give(value, false))
     }
 
     pub(super) fn choose(&mut self, opcode: &str) -> Option<()> {

@@ -14,7 +14,14 @@ pub struct Statement<'t> {
 pub enum Item<'t> {
     Open,
     Close,
+    Label(&'t str),
     Statement(Statement<'t>),
+}
+
+impl<'t> Item<'t> {
+    pub fn label(&self) -> Option<&'t str> {
+        if let Self::Label(name) = self { Some(name) } else { None }
+    }
 }
 
 pub fn strip_comments(text: &str) -> String {
@@ -36,14 +43,22 @@ pub fn items(mut text: &str) -> Vec<Item<'_>> {
             _ if text.is_empty() => return items,
             Some(("{", rest)) => (Item::Open, rest),
             Some(("}", rest)) => (Item::Close, rest),
-            _ => {
+            _ => label(text).unwrap_or_else(|| {
                 let (own, rest) = text.split_once(';').unwrap_or((text, ""));
                 (Item::Statement(statement(own.trim_end())), rest)
-            }
+            }),
         };
         items.push(item);
         text = rest;
     }
+}
+
+/// The label that `text` starts with, and the rest.
+fn label(text: &str) -> Option<(Item<'_>, &str)> {
+    let (name, rest) = text.split_once(':')?;
+    let in_name = |letter: char| letter.is_alphanumeric() || "_$%=".contains(letter);
+    let name = name.trim_end();
+    name.chars().all(in_name).then_some((Item::Label(name), rest))
 }
 
 fn statement(text: &str) -> Statement<'_> {

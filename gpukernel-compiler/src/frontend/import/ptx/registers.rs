@@ -85,6 +85,10 @@ fn fit(b: &mut Builder<'_>, value: Value, ty: Ty, signed: bool) -> Value {
 
 impl Machine<'_, '_> {
     pub(super) fn declare(&mut self) -> Option<()> {
+        if !self.take("reg") {
+            let directive = *self.modifiers.first()?;
+            return self.fail(format!("the directive `.{directive}` is not emulated"));
+        }
         let ty = match self.take_any(&["f16", "bf16", "f16x2", "bf16x2"]) {
             Some(name) => {
                 if name.ends_with("x2") {
@@ -105,7 +109,7 @@ impl Machine<'_, '_> {
             };
             self.registers.all.extend(names.into_iter().map(|name| (name, zero)));
         }
-        self.take("reg").then_some(())
+        Some(())
     }
 
     /// A register's value, as whatever type it was last given.
@@ -137,9 +141,14 @@ impl Machine<'_, '_> {
             (_, Some(Literal::Double(number))) if kind.ty.bits() == 64 => {
                 self.b.i64(number.to_bits())
             }
-            (_, Some(_)) => return None,
+            (_, Some(_)) => {
+                return self.fail(format!("the literal `{operand}` is not emulated at this type"));
+            }
             _ if operand == "WARP_SZ" => self.b.i32(32),
-            _ => special_register(self.b, &operand.strip_prefix('%')?.replace('_', "."))?,
+            _ => operand
+                .strip_prefix('%')
+                .and_then(|name| special_register(self.b, &name.replace('_', ".")))
+                .or_else(|| self.unknown_operand(operand))?,
         };
         Some(fit(self.b, value, kind.ty, kind.signed))
     }
@@ -147,7 +156,7 @@ impl Machine<'_, '_> {
     /// A register wider than the value gets it extended.
     pub(super) fn write(&mut self, operand: &str, mut value: Value, signed: bool) -> Option<()> {
         if operand != "_" {
-            let index = self.registers.find(operand)?;
+            let index = self.registers.find(operand).or_else(|| self.unknown_operand(operand))?;
             let held = self.b.ty(self.registers.all[index].1);
             if held.bits() != self.b.ty(value).bits() {
                 value = fit(self.b, value, held, signed);

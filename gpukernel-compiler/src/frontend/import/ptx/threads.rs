@@ -6,6 +6,8 @@ use super::{Kind, Machine};
 use crate::frontend::import::nvvm::{match_all, match_any, shuffle, vote};
 use crate::ir::{Named, Sync, Ty};
 
+const OTHER_BARRIER: &str = "of the barriers, only number 0 for the whole block is emulated";
+
 impl Machine<'_, '_> {
     pub(super) fn threads(&mut self, opcode: &str) -> Option<()> {
         const WORD: Kind = Kind::U32;
@@ -23,7 +25,9 @@ impl Machine<'_, '_> {
             }
             "bar" | "barrier" => return self.barrier(synchronised),
             "activemask" => self.b.sync(Sync::ActiveMask, &[]),
-            _ if !synchronised => return None,
+            _ if !synchronised => {
+                return self.fail(format!("`{opcode}` without `.sync` is not emulated"));
+            }
             "shfl" => {
                 let [value, lane, clamp, mask] = self.sources([WORD; 4])?;
                 let both = shuffle(self.b, self.modifiers.pop()?, [mask, value, lane, clamp])?;
@@ -54,20 +58,21 @@ impl Machine<'_, '_> {
         self.give(value, false)
     }
 
-    /// Of the block's barriers, only number 0 for all its threads.
     fn barrier(&mut self, synchronised: bool) -> Option<()> {
         self.modifiers.retain(|modifier| !["cta", "aligned"].contains(modifier));
         let (number, condition) = match (self.take("red"), &self.operands[..]) {
             (false, &[only]) if synchronised => (only, None),
             (true, &[_, number, condition]) => (number, Some(condition)),
-            _ => return None,
+            _ => return self.fail(OTHER_BARRIER),
         };
         let number = self.read(number, Kind::U32)?;
         if self.take("warp") {
             self.b.sync(Sync::Warp, &[number]);
             return Some(());
         }
-        self.b.m.constant_of(number).filter(|&number| number == 0)?;
+        if self.b.m.constant_of(number) != Some(0) {
+            return self.fail(OTHER_BARRIER);
+        }
         let Some(condition) = condition else {
             self.b.sync(Sync::Barrier, &[]);
             return Some(());

@@ -4,39 +4,25 @@ use std::path::{Path, PathBuf};
 
 use gpukernel_abi::Diagnostic;
 
-use super::lexer::{self, Kind};
-use super::source;
+use crate::frontend::lexer::{self, Kind};
+use crate::frontend::source;
 
 pub fn is_needed(error: &Diagnostic) -> bool {
     error.message.starts_with("invalid % escape")
 }
 
-/// A copy, with those signs doubled, of each file that clang's messages about them name.
-pub fn repaired_files(root: &Path, diagnostics: &[Diagnostic]) -> Vec<(PathBuf, Vec<u8>)> {
+/// The files that clang's messages about those signs name.
+pub fn named_files(root: &Path, diagnostics: &[Diagnostic]) -> Vec<PathBuf> {
     let errors = diagnostics.iter().filter(|it| is_needed(it));
     let places =
         errors.flat_map(|it| it.notes.iter().map(|note| &note.location).chain([&it.location]));
-    let mut names: Vec<_> = places.flatten().map(|place| &place.file).collect();
-    names.sort_unstable();
-    names.dedup();
-    let repaired = |name: &String| {
-        let path = source::absolute(root, name.as_ref());
-        let bytes = source::read_limited(&path, name).ok()?;
-        Some((path, repair(&bytes)))
-    };
-    names.into_iter().filter_map(repaired).collect()
+    places.flatten().map(|place| source::absolute(root, place.file.as_ref())).collect()
 }
 
+/// Doubles those signs.
 pub fn repair(bytes: &[u8]) -> Vec<u8> {
-    // The same length, whatever the encoding of comments and literals.
-    let ascii: String =
-        bytes.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '_' }).collect();
-    let mut signs = lone_signs(&ascii);
-    signs.sort_unstable();
-    signs.dedup();
-    let mut repaired = bytes.to_vec();
-    signs.into_iter().rev().for_each(|at| repaired.insert(at, b'%'));
-    repaired
+    let signs = lone_signs(&super::ascii(bytes));
+    super::insert(bytes, signs.into_iter().map(|at| (at, "%")).collect())
 }
 
 /// Where a single `%` starts a register's name.
