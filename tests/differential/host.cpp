@@ -10,6 +10,7 @@
 #define __constant__
 #define __device__
 #define __global__
+#define __noinline__ __attribute__((noinline))
 #define __shared__ static
 #define SPIN sched_yield()
 #define DYNAMIC_SHARED(name) unsigned* const name = dynamic_shared

@@ -25,4 +25,8 @@ static void run(const Launch& launch, const unsigned* in, unsigned* out, unsigne
     check(cudaFree(device_out));
 }
 
-int main() { report(run); }
+int main() {
+    // Nested recursion outgrows the default stack.
+    check(cudaDeviceSetLimit(cudaLimitStackSize, 16384));
+    report(run);
+}

@@ -56,6 +56,13 @@ struct Cursor {
     int at;
 };
 
+// What a generated function may return.
+struct Outcome {
+    unsigned h, u, w;
+    Record record;
+    unsigned* words;
+};
+
 struct __attribute__((packed)) Packed {
     u8 tag;
     unsigned word;
@@ -92,6 +99,7 @@ __device__ const Record entries[2] = {{-3, 300, 5, -700, 1ull << 36, {8, 9}}, {4
 __device__ unsigned stash[2 * 3 * 1024];
 
 #define HELPER static inline __device__
+#define OUTLINED static __device__ __noinline__
 
 HELPER unsigned fold(u64 x) { return unsigned(x) + unsigned(x >> 32) * 7; }
 
@@ -121,6 +129,32 @@ HELPER unsigned descend(unsigned* words, unsigned depth) {
     words[1] ^= descend(own, depth - 1);
     return own[1] * 3 + words[1];
 }
+
+// Recursion around the recursion of `descend`.
+HELPER unsigned branching(unsigned* words, unsigned depth) {
+    if (depth == 0) return descend(words, words[0] & 3);
+    unsigned own[2] = {words[1], depth};
+    const unsigned left = branching(own, depth - 1), right = branching(words, depth / 2);
+    return left * 3 + right + own[1];
+}
+
+HELPER unsigned pong(unsigned x, unsigned depth);
+HELPER unsigned ping(unsigned x, unsigned depth) { return depth ? pong(x + 1, depth - 1) * 3 ^ x : x; }
+HELPER unsigned pong(unsigned x, unsigned depth) { return depth ? ping(x * 5, depth - 1) / 2 + x : ~x; }
+
+OUTLINED unsigned looked_up(unsigned x) { return primes[x & 7] * x + entries[x >> 3 & 1].half; }
+OUTLINED unsigned* chosen(bool first, unsigned* a, unsigned* b) { return first ? a : b; }
+OUTLINED void tally(unsigned* sum, unsigned x) { atomicAdd(sum, x + threadIdx.x); }
+
+OUTLINED void exchange(unsigned* a, unsigned* b) {
+    const unsigned first = a[0];
+    a[0] = b[1] + 1;
+    b[1] = first;
+}
+
+// About a thousand instructions.
+#define FOUR_TIMES(code) code code code code
+#define STIR_AT_LENGTH(x) FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(x = (x ^ x >> 7) * 9 + u;))))
 
 HELPER unsigned tripled(unsigned x) { return x * 3; }
 HELPER unsigned flipped(unsigned x) { return ~x; }

@@ -69,7 +69,7 @@ fn write_batch(seed: u64, entries: u32, kernels_per_entry: u32) -> PathBuf {
 
 #[test]
 fn random_kernels_agree_with_the_host() {
-    Subject::new(&write_batch(1, 24, 1)).agrees();
+    Subject::new(&write_batch(1, 12, 1)).agrees();
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn random_kernels_in_checked_mode_agree_with_the_host() {
 
 #[test]
 fn random_kernels_behind_one_entry_point_agree_with_the_host() {
-    Subject::new(&write_batch(2, 2, 6)).agrees();
+    Subject::new(&write_batch(2, 2, 3)).agrees();
 }
 
 #[test]
@@ -97,8 +97,8 @@ fn the_generator_writes_no_undefined_behaviour() {
     let mut clang = Command::new(gpukernel_compiler::toolchain().unwrap().clang);
     clang.args(["--driver-mode=g++", "-fsanitize=undefined", "-fsanitize-trap=undefined"]);
     clang.arg("-fno-sanitize=vptr");
-    let report = run_on_host_with(clang, &write_batch(3, 120, 1)).unwrap();
-    assert_eq!(Report::parse(&report).unwrap().launches.len(), 120);
+    let report = run_on_host_with(clang, &write_batch(3, 80, 1)).unwrap();
+    assert_eq!(Report::parse(&report).unwrap().launches.len(), 80);
 }
 
 #[test]

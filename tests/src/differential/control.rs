@@ -8,9 +8,10 @@ const NESTING: u32 = 3;
 /// Gives `None` where the form cannot stand.
 type Form = fn(&mut Generator, &Scope) -> Option<String>;
 
-const FORMS: [(u32, Form); 13] = [
+const FORMS: [(u32, Form); 14] = [
     (30, Generator::simple),
     (6, Generator::jump),
+    (8, Generator::call),
     (8, Generator::branch),
     (4, Generator::masked_branch),
     (2, Generator::switch),
@@ -28,7 +29,7 @@ impl Generator {
     pub(super) fn statement(&mut self, scope: &Scope) -> String {
         self.budget = self.budget.saturating_sub(1);
         let nests = scope.depth < NESTING && self.budget > 0;
-        let forms = if nests { &FORMS[..] } else { &FORMS[..2] };
+        let forms = if nests { &FORMS[..] } else { &FORMS[..3] };
         loop {
             let (_, form) = self.weighted(forms, |(weight, _)| weight);
             if let Some(text) = form(self, scope) {

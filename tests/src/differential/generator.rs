@@ -4,12 +4,13 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 
+use super::functions::Function;
 use super::grammar::{self, Rule};
 use super::scope::{Level, Scope};
 
 /// Each with its chance in percent. Kernels that use few features reach the paths that the
 /// compiler keeps for simple code.
-const FEATURES: [(&str, u32); 25] = [
+const FEATURES: [(&str, u32); 27] = [
     ("narrow", 35),
     ("wide", 30),
     ("arrays", 25),
@@ -18,6 +19,8 @@ const FEATURES: [(&str, u32); 25] = [
     ("pointers", 30),
     ("stored", 50),
     ("calls", 10),
+    ("functions", 60),
+    ("recursion", 30),
     ("objects", 8),
     ("floats", 25),
     ("huge", 8),
@@ -37,7 +40,7 @@ const FEATURES: [(&str, u32); 25] = [
     ("diverges", 80),
 ];
 /// With 1024 threads these would overflow shared memory, or under `portable` a CPU device's stack.
-const BULKY: [&str; 5] = ["vectors", "bytes", "calls", "objects", "large"];
+const BULKY: [&str; 6] = ["vectors", "bytes", "calls", "objects", "large", "recursion"];
 const BLOCKS: [[u32; 3]; 17] = [
     [1, 1, 1],
     [7, 1, 1],
@@ -88,6 +91,8 @@ pub(super) struct Generator {
     pub exits: Level,
     /// How many more statements the kernel may have.
     pub budget: u32,
+    /// The functions that the kernel may call.
+    pub functions: Vec<Function>,
     names: u32,
 }
 
@@ -106,12 +111,21 @@ impl Generator {
         let block = blocks[rng.usize(..blocks.len())];
         let drawn = FEATURES.iter().filter(|(_, odds)| rng.u32(..100) < *odds);
         let fits = |name: &&str| block[0] < 1024 || !BULKY.contains(name);
+        let mut features: Vec<_> = drawn.map(|(name, _)| *name).filter(fits).collect();
+        // Each frame of a recursion would hold the large array.
+        if features.contains(&"recursion") {
+            features.retain(|name| *name != "large");
+        }
+        if features.contains(&"functions") && rng.bool() {
+            features.push("pointers");
+        }
         Self {
-            features: drawn.map(|(name, _)| *name).filter(fits).collect(),
+            features,
             block,
             kernels,
             exits: Level::Block,
             budget: 0,
+            functions: Vec::new(),
             names: 0,
             rng,
         }
@@ -124,7 +138,10 @@ impl Generator {
         let shapes = [grid, self.block].map(|[x, y, z]| format!("({{{x}, {y}, {z}}})"));
         let (mut functions, mut cases, mut launches) = <(String, String, String)>::default();
         for which in 0..self.kernels {
-            let (name, body) = (format!("kernel{index}_{which}"), self.kernel(threads));
+            let (name, opening) = (format!("kernel{index}_{which}"), self.opening(threads));
+            self.exits = if self.rng.bool() { Level::Block } else { self.level() };
+            functions += &self.functions(&name, &opening);
+            let body = opening + &self.kernel();
             // A guard on `n` holds for the whole of the first block, and for a part of the last.
             let (n, shapes) = (total - self.rng.u32(..threads), shapes.join(", "));
             _ = writeln!(
@@ -143,20 +160,24 @@ impl Generator {
         )
     }
 
-    fn kernel(&mut self, threads: u32) -> String {
-        self.exits = if self.rng.bool() { Level::Block } else { self.level() };
-        self.budget = self.rng.u32(3..8);
+    /// The first line of a kernel and of its functions.
+    fn opening(&self, threads: u32) -> String {
         let thread = match self.block {
             [_, 1, 1] => "threadIdx.x",
             _ => "(threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x",
         };
+        format!("    const int THREADS = {threads}, t = {thread};\n")
+    }
+
+    fn kernel(&mut self) -> String {
+        self.budget = self.rng.u32(3..8);
         let scope = Scope::kernel().with_jump("{ mine[0] = h; return; }", self.exits);
-        let mut text = format!("    const int THREADS = {threads}, t = {thread};\n");
-        text += &self.every("declarations", &scope);
+        let mut text = self.every("declarations", &scope) + &self.call_all(&scope);
         while self.budget > 0 {
             text += &self.statement(&scope);
         }
-        text + &self.ending(&scope) + &self.every("results", &scope)
+        let again = self.call(&scope).map(|call| format!("    {call}\n")).unwrap_or_default();
+        text + &again + &self.ending(&scope) + &self.every("results", &scope)
     }
 
     pub fn has(&self, feature: &str) -> bool {
@@ -180,10 +201,14 @@ impl Generator {
     }
 
     /// Every rule of a section that applies, a line each.
-    fn every(&mut self, section: &str, scope: &Scope) -> String {
+    pub fn every(&mut self, section: &str, scope: &Scope) -> String {
+        self.rules(section, scope).iter().map(|text| format!("    {text}\n")).collect()
+    }
+
+    pub fn rules(&mut self, section: &str, scope: &Scope) -> Vec<String> {
         let want = Want { scope, level: Level::Thread, depth: 0 };
         let rules = self.applicable(section, want).into_iter();
-        rules.map(|rule| format!("    {}\n", self.expand(rule.text, want))).collect()
+        rules.map(|rule| self.expand(rule.text, want)).collect()
     }
 
     fn applicable(&self, section: &str, want: Want<'_>) -> Vec<&'static Rule> {
@@ -198,6 +223,8 @@ impl Generator {
             "LEAVE" => self.exits == Level::Thread,
             "NO_EXIT" => self.exits == Level::Block,
             "LOOP" => want.counters().next().is_some(),
+            "KERNEL" => !want.scope.is_called,
+            "CALLED" => want.scope.is_called,
             "ALONE" => self.block == [1, 1, 1],
             feature => self.has(feature),
         };

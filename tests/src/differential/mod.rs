@@ -2,6 +2,7 @@
 //! comparison of the two. `docs/testing.md` describes the whole.
 
 mod control;
+mod functions;
 mod generator;
 mod grammar;
 mod report;

@@ -20,6 +20,8 @@ pub struct Scope {
     /// The loop counters in sight. A level here holds among the threads that run the code together.
     pub counters: Vec<(String, Level)>,
     pub depth: u32,
+    /// Whether it is in a function that the kernel calls.
+    pub is_called: bool,
 }
 
 impl Scope {
@@ -30,7 +32,12 @@ impl Scope {
             jumps: Vec::new(),
             counters: Vec::new(),
             depth: 0,
+            is_called: false,
         }
+    }
+
+    pub fn function() -> Self {
+        Self { is_called: true, ..Self::kernel() }
     }
 
     /// The scope under a branch of this level.
