@@ -1,12 +1,11 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 
-use clap::{ArgAction, Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
-use crate::commands::{compile, devices, init, inspect, vendor};
-use crate::workspace::{Features, Packages, Targets};
+use crate::commands::Command;
+use crate::shell::Output;
 
 /// Builds the CUDA kernels of a Rust package for any OpenCL device.
 #[derive(Parser)]
@@ -22,116 +21,7 @@ pub struct Arguments {
     pub forwarded: Vec<OsString>,
 }
 
-#[derive(Subcommand)]
-pub enum Command {
-    /// Compile the kernels, then run `cargo build`
-    #[command(alias = "b", after_help = FORWARDED)]
-    Build(Build),
-    /// Compile the kernels, then run `cargo check`
-    #[command(alias = "c", after_help = FORWARDED)]
-    Check(Build),
-    /// Compile the kernels, then run `cargo run`
-    #[command(alias = "r", after_help = FORWARDED)]
-    Run(Build),
-    /// Compile the kernels, then run `cargo test`
-    #[command(alias = "t", after_help = FORWARDED)]
-    Test(Build),
-    /// Compile the kernels, then run `cargo bench`
-    #[command(after_help = FORWARDED)]
-    Bench(Build),
-    /// Compile one .cu, .ll, .bc or .cl file to an artifact
-    Compile(compile::Compile),
-    /// Show the kernels, flattened arguments or generated code of a source or an artifact
-    Inspect(inspect::Inspect),
-    /// Write artifacts into the package, so that its users need neither this tool nor clang
-    Vendor(vendor::Vendor),
-    /// Add a first kernel to a package
-    Init(init::Init),
-    /// List the OpenCL devices, their limits and the lowering that each gets
-    Devices(devices::Devices),
-    /// Check clang, the OpenCL loader and each device, and say how to fix what is wrong
-    Doctor,
-    /// Empty the caches of artifacts and of driver binaries
-    Clean,
-    /// What `doctor` runs for each device, in a process that a driver may crash
-    #[command(hide = true)]
-    Probe { artifact: PathBuf },
-}
-
-const FORWARDED: &str = "Every other argument of the cargo command works too.";
-
-#[derive(Args)]
-#[command(next_help_heading = "Output")]
-pub struct Output {
-    /// Print no status lines
-    #[arg(short, long, global = true, env = "CARGO_TERM_QUIET", hide_env = true)]
-    pub quiet: bool,
-    /// Also name the kernels that are up to date
-    #[arg(short, long, global = true, action = ArgAction::Count)]
-    pub verbose: u8,
-    /// When to use colours
-    #[arg(long, global = true, value_name = "WHEN")]
-    #[arg(env = "CARGO_TERM_COLOR", hide_env = true)]
-    pub color: Option<ColorChoice>,
-    /// The form of diagnostics: human, short, json or another of cargo's
-    #[arg(long, global = true, value_name = "FMT", value_delimiter = ',')]
-    pub message_format: Vec<String>,
-}
-
-/// Our own flags, and those of cargo's that decide which kernels a build needs.
-#[derive(Args)]
-pub struct Build {
-    /// Turn a kernel's bad memory access or division by zero into an error
-    #[arg(long)]
-    pub checked: bool,
-    /// Print the device time of each kernel and copy afterwards
-    #[arg(long)]
-    pub profile_kernels: bool,
-    /// Profile, and write a trace that Perfetto opens
-    #[arg(long, value_name = "FILE")]
-    pub trace: Option<PathBuf>,
-    #[command(flatten)]
-    pub jobs: Jobs,
-    /// Build with optimisations
-    #[arg(short, long)]
-    pub release: bool,
-    /// Build for this platform
-    #[arg(long, value_name = "TRIPLE", num_args = 0..=1)]
-    #[arg(env = "CARGO_BUILD_TARGET", hide_env = true)]
-    pub target: Vec<String>,
-    /// Build as much as possible after an error
-    #[arg(long)]
-    pub keep_going: bool,
-    #[command(flatten)]
-    pub packages: Packages,
-    #[command(flatten)]
-    pub targets: Targets,
-    #[command(flatten)]
-    pub features: Features,
-}
-
-#[derive(Args)]
-pub struct Jobs {
-    /// How many compilers run at once; a negative number counts back from the CPUs
-    #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
-    #[arg(env = "CARGO_BUILD_JOBS", hide_env = true)]
-    jobs: Option<String>,
-}
-
-impl Jobs {
-    pub fn pool(&self) -> anyhow::Result<rayon::ThreadPool> {
-        let cpus = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = match self.jobs.as_deref().map(str::parse::<isize>) {
-            Some(Ok(count @ 1..)) => count.unsigned_abs(),
-            Some(Ok(fewer)) => cpus.saturating_add_signed(fewer).max(1),
-            _ => cpus,
-        };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads);
-        Ok(pool.build()?)
-    }
-}
-
-/// The flags of [`Build`] that cargo does not have.
+/// The flags of `build` and its kin that cargo does not have.
 const OURS_ALONE: [&str; 3] = ["checked", "profile_kernels", "trace"];
 
 impl Arguments {

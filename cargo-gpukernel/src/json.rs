@@ -1,10 +1,9 @@
 //! Diagnostics as the messages of `cargo build --message-format json`.
 
-use gpukernel_abi::{Diagnostic, Location};
+use gpukernel_abi::{Diagnostic, Location, Severity};
 use gpukernel_build::render::{Excerpt, Sources};
 use serde_json::{Value, json};
 
-use crate::shell::level;
 use crate::workspace::Kernels;
 
 pub fn compiler_message(
@@ -63,4 +62,12 @@ fn span(location: &Location, sources: Sources) -> Value {
         "suggestion_applicability": null,
         "expansion": null,
     })
+}
+
+/// rustc's word for a diagnostic's severity.
+pub fn level(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+    }
 }

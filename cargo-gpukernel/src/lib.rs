@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod json;
+mod process;
 mod serve;
 mod shell;
 mod workspace;
@@ -10,23 +11,27 @@ mod workspace;
 use std::process::ExitCode;
 use std::{env, io};
 
-use gpukernel_build::store::tool::{self, Task, Tool};
+use gpukernel_build::store::protocol::{self, Task};
 
 use arguments::Arguments;
+use process::{FAILURE, own_tool};
 use shell::Shell;
-
-/// The exit status of every failure, as it is cargo's.
-const FAILURE: u8 = 101;
 
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
     let first = env::args_os().nth(1).unwrap_or_default();
     if let Some(task) = first.to_str().and_then(Task::from_argument) {
-        return serve::serve(task);
+        return serve::serve(task).map_or_else(
+            |error| {
+                eprintln!("{error}");
+                ExitCode::from(FAILURE)
+            },
+            |()| ExitCode::SUCCESS,
+        );
     }
     let arguments = Arguments::from_environment();
     let shell = Shell::new(&arguments.output);
-    commands::run(arguments, &shell).unwrap_or_else(|error| {
+    commands::run(&arguments.command, &arguments.forwarded, &shell).unwrap_or_else(|error| {
         let kind = error.downcast_ref().map(io::Error::kind);
         if kind == Some(io::ErrorKind::BrokenPipe) {
             return ExitCode::SUCCESS;
@@ -47,18 +52,8 @@ pub fn build_script() -> ExitCode {
     }
     println!("cargo::rerun-if-changed=build.rs");
     match own_tool() {
-        Ok(own) => println!("cargo::rustc-env={}={}", tool::VARIABLE, own.path().display()),
+        Ok(own) => println!("cargo::rustc-env={}={}", protocol::VARIABLE, own.path().display()),
         Err(error) => println!("cargo::error={error}"),
     }
     ExitCode::SUCCESS
-}
-
-/// This program. Every compilation is a child process, so that a crash is reported as one.
-fn own_tool() -> anyhow::Result<Tool> {
-    Ok(Tool::at(&env::current_exe()?)?)
-}
-
-/// The cargo that started this program, if one did.
-fn cargo() -> std::process::Command {
-    std::process::Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }

@@ -6,17 +6,35 @@ use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
 
 use anstyle::{AnsiColor, Style};
-use gpukernel_abi::{Diagnostic, Severity};
+use clap::{ArgAction, Args, ColorChoice};
+use gpukernel_abi::Diagnostic;
 use gpukernel_build::render::Sources;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::arguments::Output;
-use crate::json;
+use crate::json::{self, level};
 use crate::workspace::Kernels;
 
 pub const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub const BAD: Style = AnsiColor::BrightRed.on_default().bold();
+
+#[derive(Args)]
+#[command(next_help_heading = "Output")]
+pub struct Output {
+    /// Print no status lines
+    #[arg(short, long, global = true, env = "CARGO_TERM_QUIET", hide_env = true)]
+    pub quiet: bool,
+    /// Also name the kernels that are up to date
+    #[arg(short, long, global = true, action = ArgAction::Count)]
+    pub verbose: u8,
+    /// When to use colours
+    #[arg(long, global = true, value_name = "WHEN")]
+    #[arg(env = "CARGO_TERM_COLOR", hide_env = true)]
+    pub color: Option<ColorChoice>,
+    /// The form of diagnostics: human, short, json or another of cargo's
+    #[arg(long, global = true, value_name = "FMT", value_delimiter = ',')]
+    pub message_format: Vec<String>,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Format {
@@ -39,8 +57,8 @@ pub struct Shell {
 impl Shell {
     pub fn new(output: &Output) -> Self {
         match output.color {
-            Some(clap::ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
-            Some(clap::ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
+            Some(ColorChoice::Always) => anstream::ColorChoice::Always.write_global(),
+            Some(ColorChoice::Never) => anstream::ColorChoice::Never.write_global(),
             _ => {}
         }
         let asked = |name| output.message_format.iter().any(|f| f.starts_with(name));
@@ -89,13 +107,12 @@ impl Shell {
 
     /// Shows a diagnostic, as coming from `owner`'s package if it has one.
     pub fn diagnostic(&self, diagnostic: &Diagnostic, sources: Sources, owner: Option<&Kernels>) {
-        let styled = sources.render(diagnostic, true);
         let mut shown = self.shown.lock().expect("no holder panics");
-        if !shown.insert(styled.clone()) {
+        if !shown.insert(sources.gist(diagnostic)) {
             return;
         }
         match self.format {
-            Format::Human => self.line(format_args!("{styled}\n")),
+            Format::Human => self.line(format_args!("{}\n", sources.render(diagnostic, true))),
             Format::Short => {
                 let place = diagnostic
                     .location
@@ -149,14 +166,6 @@ impl Shell {
         self.bar.finish_and_clear();
         self.bar.set_draw_target(ProgressDrawTarget::hidden());
         results
-    }
-}
-
-/// rustc's word for a diagnostic's severity.
-pub fn level(diagnostic: &Diagnostic) -> &'static str {
-    match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
     }
 }
 

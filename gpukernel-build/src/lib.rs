@@ -5,11 +5,15 @@
 
 #![forbid(unsafe_code)]
 
+mod batch;
 pub mod declaration;
 mod paths;
+pub mod prune;
 pub mod render;
 mod request;
 pub mod store;
 mod unit;
+pub mod warnings;
 
+pub use batch::*;
 pub use request::*;

@@ -93,6 +93,11 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// Equal for diagnostics that are about one mistake, however it was reached.
+    pub fn gist(&self, diagnostic: &Diagnostic) -> String {
+        self.render(&Diagnostic { notes: Vec::new(), ..diagnostic.clone() }, false)
+    }
+
     fn locate<'g>(&self, group: Group<'g>, location: Option<&Location>) -> Group<'g> {
         let Some(location) = location else {
             return group;

@@ -17,6 +17,13 @@ pub struct Request {
     pub options: Options,
 }
 
+impl Request {
+    #[must_use]
+    pub fn with_selection(&self, selection: Selection) -> Self {
+        Self { selection, ..self.clone() }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Source {
     /// A `.cu`, `.cl`, `.ll` or `.bc` file.
@@ -34,6 +41,15 @@ pub enum Selection {
     /// The kernel with this C++ spelling, instantiated if it is a template. An overloaded name
     /// yields every overload.
     Named(String),
+}
+
+impl Selection {
+    pub fn name(&self) -> Option<&str> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::All | Self::Matching(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -26,6 +26,12 @@ impl Request {
         blake3::hash(&postcard::to_stdvec(&key).expect("every sequence has a known length")).into()
     }
 
+    /// Whether two requests of one package are of one unit, unless their include folders part them.
+    pub fn has_source_of(&self, other: &Self) -> bool {
+        (self.source == other.source || self.place() == other.place())
+            && self.macros() == other.macros()
+    }
+
     /// The source, however its path is spelt. A link to a file is a source of its own, because an
     /// `#include` looks beside the link.
     fn place(&self) -> Source {

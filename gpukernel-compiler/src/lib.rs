@@ -16,7 +16,7 @@ mod passes;
 mod translate;
 
 use gpukernel_abi::{Artifact, Diagnostic, Kernel, Refusal};
-use gpukernel_build::{Request, Response};
+use gpukernel_build::{Answers, Batch, Request, Response};
 use inkwell::context::Context;
 
 use crate::frontend::Unit;
@@ -28,15 +28,20 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// Compiles the selected kernels.
 pub fn compile(request: &Request) -> Response {
-    respond(request, |unit| translate::translate(unit, &request.options))
+    compile_batch(&request.clone().into()).into_response(&request.selection)
+}
+
+/// Compiles a source once for several selections.
+pub fn compile_batch(batch: &Batch) -> Answers {
+    respond(batch, |unit| translate::translate(unit, &batch.request.options))
 }
 
 /// The selected kernels in the text form of our IR.
 pub fn ir_text(request: &Request) -> Result<String, Vec<Diagnostic>> {
     let text = isolated(|| {
         let context = Context::create();
-        let loaded = frontend::load(&context, request)?;
-        translate::describe(loaded.unit, &request.options).map_err(|error| vec![error])
+        let unit = frontend::load(&context, request)?;
+        translate::describe(unit, &request.options).map_err(|error| vec![error])
     });
     text.map_err(|error| vec![error])?
 }
@@ -44,7 +49,9 @@ pub fn ir_text(request: &Request) -> Result<String, Vec<Diagnostic>> {
 /// Describes the selected kernels without translating them: each has its signature and its
 /// layout, and no programs.
 pub fn signatures(request: &Request) -> Response {
-    let mut response = respond(request, |unit| Ok(untranslated(unit, request.options.checked)));
+    let checked = request.options.checked;
+    let answers = respond(&request.clone().into(), |unit| Ok(untranslated(unit, checked)));
+    let mut response = answers.into_response(&request.selection);
     for kernel in response.artifact.iter_mut().flat_map(|it| &mut it.kernels) {
         kernel.programs.clear();
     }
@@ -52,14 +59,11 @@ pub fn signatures(request: &Request) -> Response {
 }
 
 fn respond(
-    request: &Request,
+    batch: &Batch,
     translate: impl FnOnce(Unit<'_>) -> Result<Artifact, Diagnostic> + Send,
-) -> Response {
-    let response = isolated(|| frontend::respond(&Context::create(), request, translate));
-    response.unwrap_or_else(|error| Response {
-        artifact: None,
-        diagnostics: vec![error],
-        inputs: Vec::new(),
+) -> Answers {
+    isolated(|| frontend::respond(&Context::create(), batch, translate)).unwrap_or_else(|error| {
+        Answers::Failed(Response { artifact: None, diagnostics: vec![error], inputs: Vec::new() })
     })
 }
 

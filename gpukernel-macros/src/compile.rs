@@ -2,15 +2,20 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gpukernel_abi::{Artifact, Diagnostic, Severity};
-use gpukernel_build::declaration::{Attribute, Declaration, Errors, Function, Item, Package};
-use gpukernel_build::render::Sources;
-use gpukernel_build::{Request, store};
+use gpukernel_build::declaration::{
+    Attribute, CHECKED_VARIABLE, Declaration, Function, Item, Package,
+};
+use gpukernel_build::store::{self, Obtained, Premise};
+use gpukernel_build::{Request, warnings};
 use proc_macro2::{Literal, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::quote;
 use syn::ext::IdentExt;
+
+use crate::messages::{describe, is_shown_by, warning};
+use crate::watch::watch;
 
 pub struct Compiled {
     pub request: Request,
@@ -19,41 +24,60 @@ pub struct Compiled {
     pub unit: TokenStream,
 }
 
-/// Whatever the outcome, `side_items` receives the warnings and the items that make cargo expand
-/// the declaration again when an input changes.
-pub fn compile(declaration: &Declaration, side_items: &mut TokenStream) -> syn::Result<Compiled> {
+/// Whatever the outcome, `side_items` receives the warnings and the items that cargo watches.
+///
+/// The error is what reports it, which is nothing if another declaration of the crate does.
+pub fn compile(
+    declaration: &Declaration,
+    side_items: &mut TokenStream,
+) -> Result<Compiled, TokenStream> {
     let span = declaration.attribute.origin.span();
+    let fail =
+        |message: &dyn std::fmt::Display| syn::Error::new(span, message).into_compile_error();
     let root = std::env::var_os("CARGO_MANIFEST_DIR")
-        .ok_or_else(|| syn::Error::new(span, "CARGO_MANIFEST_DIR is not set; build with cargo"))?;
-    let package = Package::load(Path::new(&root)).map_err(|error| syn::Error::new(span, error))?;
+        .ok_or_else(|| fail(&"CARGO_MANIFEST_DIR is not set; build with cargo"))?;
+    let package = Package::load(Path::new(&root)).map_err(|error| fail(&error))?;
 
-    let watched = store::watched_variables().iter().map(ToString::to_string);
-    let variables = RefCell::new(watched.collect::<BTreeSet<_>>());
+    // The places of the tool and of the cache are not watched: `cargo gpukernel build` sets those
+    // and plain `cargo build` does not, and taking turns must not rebuild anything.
+    let variables = RefCell::new(BTreeSet::from([CHECKED_VARIABLE.to_owned()]));
     let request = declaration.request(&package, |name| {
         variables.borrow_mut().insert(name.to_owned());
         std::env::var(name).ok()
-    })?;
-    let response = store::obtain(&request).map_err(|error| syn::Error::new(span, error))?;
+    });
+    let request = request.map_err(|unset| syn::Error::from(unset).into_compile_error())?;
+    let is_shown = |diagnostic: &Diagnostic| is_shown_by(declaration.name(), &request, diagnostic);
+    let declared_in = proc_macro::Span::call_site().local_file();
+    let declared_in = declared_in.and_then(|file| std::path::absolute(file).ok());
+    let Obtained { response, rust_files, mut premises } = store::obtain(&request, declared_in)
+        .map_err(|error| match is_shown(&Diagnostic::error(error.to_string())) {
+            true => fail(&error),
+            false => TokenStream::new(),
+        })?;
 
-    let [name, version] =
-        ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|it| std::env::var(it).unwrap_or_default());
-    let unit = Literal::byte_string(&request.unit([&name, &version], &response.inputs));
-    let mut files = BTreeSet::from_iter(response.inputs);
-    files.insert(package.manifest());
-    side_items.extend(watch(&files, &variables.into_inner()));
+    let files = response.inputs.iter().cloned().chain(rust_files).chain([package.manifest()]);
+    premises.extend(Premise::file(&package.manifest()));
+    side_items.extend(watch(&files.collect(), &variables.into_inner(), &premises));
 
-    let mut errors = Errors::default();
-    for diagnostic in &response.diagnostics {
+    let nvidia_only = response.artifact.iter().flat_map(warnings::nvidia_only);
+    let diagnostics: Vec<_> = response.diagnostics.into_iter().chain(nvidia_only).collect();
+    let mut errors = TokenStream::new();
+    for diagnostic in diagnostics.iter().filter(|it| is_shown(it)) {
         let text = describe(&request, diagnostic);
         let span = selector_in(declaration, diagnostic).unwrap_or(span);
         match diagnostic.severity {
             Severity::Warning => side_items.extend(warning(&text, span)),
-            Severity::Error => errors.push(syn::Error::new(span, text)),
+            Severity::Error => errors.extend(syn::Error::new(span, text).into_compile_error()),
         }
     }
-    errors.finish()?;
-    let artifact = (response.artifact)
-        .ok_or_else(|| syn::Error::new(span, "the compiler failed and gave no reason"))?;
+    if diagnostics.iter().any(|it| it.severity == Severity::Error) {
+        return Err(errors);
+    }
+    let artifact =
+        response.artifact.ok_or_else(|| fail(&"the compiler failed and gave no reason"))?;
+    let [name, version] =
+        ["CARGO_PKG_NAME", "CARGO_PKG_VERSION"].map(|it| std::env::var(it).unwrap_or_default());
+    let unit = Literal::byte_string(&request.unit([&name, &version], &response.inputs));
     Ok(Compiled { request, artifact, unit: quote!(*#unit) })
 }
 
@@ -68,36 +92,4 @@ fn selector_in(declaration: &Declaration, diagnostic: &Diagnostic) -> Option<Spa
     selectors.retain(|(text, _)| diagnostic.message.contains(&format!("`{text}`")));
     let (_, span) = selectors.first()?;
     diagnostic.location.is_none().then_some(*span)
-}
-
-/// A diagnostic with its source line, less the `error: ` that rustc puts before it.
-pub fn describe(request: &Request, diagnostic: &Diagnostic) -> String {
-    let text = Sources::of(request).render(diagnostic, false);
-    text.split_once(": ").map_or(&*text, |(_, rest)| rest).into()
-}
-
-/// An unnamed constant is never part of the binary.
-fn watch(files: &BTreeSet<PathBuf>, variables: &BTreeSet<String>) -> TokenStream {
-    let files = files.iter().filter(|file| file.is_file());
-    let files = files.filter_map(|file| file.to_str());
-    quote! {
-        const _: () = {
-            #(let _ = ::core::include_bytes!(#files);)*
-            #(let _ = ::core::option_env!(#variables);)*
-        };
-    }
-}
-
-/// On stable Rust, a macro can warn only by using something deprecated. A warning about a C++ file,
-/// which may be someone else's, stays a warning in a crate that denies Rust's.
-fn warning(text: &str, span: Span) -> TokenStream {
-    let usage = quote_spanned!(span=> kernel_warning);
-    quote! {
-        #[warn(warnings)]
-        const _: () = {
-            #[deprecated(note = #text)]
-            const fn kernel_warning() {}
-            #usage();
-        };
-    }
 }

@@ -7,8 +7,8 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Data, DataEnum, DeriveInput, Error, Fields, Generics, Member, Meta, Token, Type};
 
-use crate::generate::{Private, Runtime};
 use crate::parse::bare;
+use crate::paths::{Private, Runtime};
 
 pub fn device_copy(input: &DeriveInput) -> syn::Result<TokenStream> {
     let shape = |ty: &Type| quote_spanned!(ty.span()=> <#ty as #Runtime::DeviceCopy>::SHAPE);

@@ -5,8 +5,10 @@
 mod compile;
 mod derive;
 mod generate;
+mod messages;
 mod parse;
-mod prune;
+mod paths;
+mod watch;
 
 use proc_macro::TokenStream;
 use syn::{DeriveInput, parse_macro_input};

@@ -4,23 +4,55 @@
 //! messages. It reports a failure only when the macro would be sure to, and then cargo is not run.
 
 use std::ffi::OsString;
-use std::fs::File;
+use std::path::PathBuf;
 use std::process::{Command, ExitCode};
-use std::time::SystemTime;
 
 use anyhow::{Context, bail};
 use cargo_metadata::Metadata;
+use clap::Args;
 use gpukernel_abi::Diagnostic;
-use gpukernel_build::Response;
 use gpukernel_build::declaration::{CHECKED_VARIABLE, Package};
-use gpukernel_build::store::cache::{self, Cache};
-use gpukernel_build::store::tool::{self, Tool};
-use gpukernel_build::store::{self, vendored};
+use gpukernel_build::store::protocol;
 
 use super::profile;
-use crate::arguments::Build;
+use super::sources::{Compiler, Jobs};
 use crate::shell::{Shell, counted};
-use crate::workspace::{self, Configuration, Kernels, Mode, Scan, Targets};
+use crate::workspace::{self, Configuration, Features, Kernels, Mode, Packages, Scan, Targets};
+
+/// Our own flags, and those of cargo's that decide which kernels a build needs.
+#[derive(Args)]
+pub struct Build {
+    /// Turn a kernel's bad memory access or division by zero into an error
+    #[arg(long)]
+    pub checked: bool,
+    /// Print the device time of each kernel and copy afterwards
+    #[arg(long)]
+    pub profile_kernels: bool,
+    /// Profile, and write a trace that Perfetto opens
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub jobs: Jobs,
+    /// Build with optimisations
+    #[arg(short, long)]
+    pub release: bool,
+    /// Build for this platform
+    #[arg(long, value_name = "TRIPLE", num_args = 0..=1)]
+    #[arg(env = "CARGO_BUILD_TARGET", hide_env = true)]
+    pub target: Vec<String>,
+    /// The folder for all that cargo builds
+    #[arg(long, value_name = "DIRECTORY")]
+    pub target_dir: Option<PathBuf>,
+    /// Build as much as possible after an error
+    #[arg(long)]
+    pub keep_going: bool,
+    #[command(flatten)]
+    pub packages: Packages,
+    #[command(flatten)]
+    pub targets: Targets,
+    #[command(flatten)]
+    pub features: Features,
+}
 
 pub fn run(
     mode: Mode,
@@ -28,16 +60,17 @@ pub fn run(
     forwarded: &[OsString],
     shell: &Shell,
 ) -> anyhow::Result<ExitCode> {
-    let tool = crate::own_tool()?;
+    let compiler = Compiler::new(&options.jobs, true, shell)?;
+    let mut cargo = crate::process::cargo();
     let checked = options.checked || std::env::var_os(CHECKED_VARIABLE).is_some_and(|v| v == "1");
     // If the manifests are wrong, cargo is about to say so.
     if let Ok(metadata) = workspace::metadata(options.packages.manifest_path.as_deref()) {
         let wanted = discover(&metadata, mode, options, checked);
-        precompile(&metadata, &wanted, &options.jobs.pool()?, &tool, shell)?;
+        precompile(&metadata, &wanted, &compiler, shell)?;
+        let variables = workspace::false_premises(&build_folder(&metadata, options));
+        cargo.envs(variables.iter().map(|name| (name, "false")));
     }
-
-    let mut cargo = crate::cargo();
-    cargo.args(forwarded).env(tool::VARIABLE, tool.path());
+    cargo.args(forwarded).env(protocol::VARIABLE, compiler.tool.path());
     // rustc runs in other folders, where a relative path would be another cache.
     cargo.envs(gpukernel_cache::root().map(|root| (gpukernel_cache::VARIABLE, root)));
     cargo.envs(checked.then_some((CHECKED_VARIABLE, "1")));
@@ -45,6 +78,16 @@ pub fn run(
         return profile::run(cargo, options.trace.as_deref(), shell);
     }
     hand_over(cargo).context("cannot run cargo")
+}
+
+/// Where rustc writes: the target folder, unless cargo is told to keep only final results there.
+fn build_folder(metadata: &Metadata, options: &Build) -> PathBuf {
+    let apart = metadata.build_directory.as_ref().filter(|&it| *it != metadata.target_directory);
+    match (apart, &options.target_dir) {
+        (Some(folder), _) => folder.into(),
+        (None, Some(folder)) => folder.clone(),
+        (None, None) => metadata.target_directory.clone().into(),
+    }
 }
 
 /// Becomes cargo, so that signals and the exit status pass as they would without us.
@@ -101,7 +144,7 @@ fn discover<'m>(
                         request,
                         package,
                         target,
-                        declared_in: vec![found.file],
+                        declared_in: found.file,
                         required: plan.certain
                             && found.conditions.is_empty()
                             && !options.keep_going,
@@ -117,13 +160,11 @@ fn discover<'m>(
 fn precompile(
     metadata: &Metadata,
     wanted: &[Kernels],
-    pool: &rayon::ThreadPool,
-    tool: &Tool,
+    compiler: &Compiler,
     shell: &Shell,
 ) -> anyhow::Result<()> {
-    let cache = Cache::for_user();
-    let failed = shell.in_parallel(pool, wanted, |kernels| {
-        let errors = match refresh(kernels, &cache, tool, shell) {
+    let failed = compiler.respond(wanted).into_iter().filter_map(|(kernels, response)| {
+        let errors = match response {
             Ok(response) => kernels.outcome(&response).err(),
             Err(error) => Some(vec![Diagnostic::from(error)]),
         };
@@ -133,50 +174,16 @@ fn precompile(
         }
         Some(kernels)
     });
-    let failed: Vec<_> = failed.into_iter().flatten().collect();
+    let failed: Vec<_> = failed.collect();
     let Some((first, others)) = failed.split_first() else {
         return Ok(());
     };
     shell.build_failed();
-    let file = &first.declared_in[0];
+    let file = &first.declared_in;
     let file = file.strip_prefix(&metadata.workspace_root).unwrap_or(file);
     let others = match others.len() {
         0 => String::new(),
         count => format!(", and {}", counted(count, "other declaration")),
     };
     bail!("could not compile {first}, declared in {}{others}", file.display())
-}
-
-/// Does what the macro will do, with status lines.
-fn refresh(
-    kernels: &Kernels,
-    cache: &Cache,
-    tool: &Tool,
-    shell: &Shell,
-) -> Result<Response, store::Error> {
-    if let Some(response) = vendored::load(&kernels.request)? {
-        shell.verbose_status("Vendored", kernels);
-        return Ok(response);
-    }
-    let previous = match cache.find(&kernels.request) {
-        Some(entry) if entry.is_fresh(Some(tool)) => {
-            shell.verbose_status("Fresh", kernels);
-            return Ok(entry.response);
-        }
-        previous => previous.filter(cache::Entry::files_are_unchanged),
-    };
-    shell.status("Compiling", kernels);
-    let response = cache.compile(&kernels.request, tool)?;
-    // Cargo watches only the files that were read, so it knows nothing of a new tool or of a new
-    // header that shadows an old one. A newer time on the Rust file makes it expand the macro again.
-    if previous.is_some_and(|previous| previous.response.artifact != response.artifact) {
-        for file in &kernels.declared_in {
-            let touched = File::open(file).and_then(|file| file.set_modified(SystemTime::now()));
-            if let Err(error) = touched {
-                let file = file.display();
-                shell.warning(format_args!("run `cargo clean`: cannot touch {file}: {error}"));
-            }
-        }
-    }
-    Ok(response)
 }

@@ -6,8 +6,7 @@ use anyhow::{Context, ensure};
 use clap::Args;
 use gpukernel_abi::{Artifact, Diagnostic, Severity};
 use gpukernel_build::render::Sources;
-use gpukernel_build::store::tool::Task;
-use gpukernel_build::{Options, Request, Response, Selection, Source};
+use gpukernel_build::{Options, Request, Selection, Source, warnings};
 use gpukernel_cache::write_atomically;
 
 use crate::shell::{Shell, counted};
@@ -77,8 +76,8 @@ impl Input {
     }
 
     /// Runs the compiler and shows its diagnostics, but not the kernels that it refused.
-    pub fn artifact(&self, task: Task, shell: &Shell) -> anyhow::Result<Artifact> {
-        let response: Response = crate::own_tool()?.run(task, &self.request()?)?;
+    pub fn artifact(&self, shell: &Shell) -> anyhow::Result<Artifact> {
+        let response = crate::process::own_tool()?.compile(&self.request()?)?;
         self.show(&response.diagnostics, shell)?;
         response.artifact.with_context(|| self.failure())
     }
@@ -113,12 +112,13 @@ impl Compile {
             input.file.display()
         );
         shell.status("Compiling", input.file.display());
-        let artifact = input.artifact(Task::Compile, shell)?;
+        let artifact = input.artifact(shell)?;
         let severity = match self.keep_going {
             true => Severity::Warning,
             false => Severity::Error,
         };
         input.show(&refusals(&artifact, severity), shell)?;
+        input.show(&warnings::nvidia_only(&artifact), shell)?;
         let (good, bad) = (artifact.kernels.len(), artifact.refused.len());
         ensure!(good + bad > 0, "`{}` has no kernel", input.file.display());
         ensure!(

@@ -8,7 +8,8 @@ use std::process::Command;
 use anstyle::Style;
 use anyhow::{Context, anyhow, bail, ensure};
 use gpukernel_abi::Artifact;
-use gpukernel_build::store::tool::{Task, Tool};
+use gpukernel_build::store::Tool;
+use gpukernel_build::store::protocol::Task;
 use gpukernel_build::{Options, Request, Response, Selection, Source};
 use gpukernel_rt::__private::missing_icds;
 use gpukernel_rt::{Arg, Buffer, Device, LaunchConfig, Module};
@@ -59,7 +60,7 @@ pub fn run() -> anyhow::Result<()> {
 
     let mut artifact = None;
     if has_clang {
-        let compiled = compile_probe(&crate::own_tool()?).map(|compiled| {
+        let compiled = compile_probe(&crate::process::own_tool()?).map(|compiled| {
             artifact = Some(compiled);
             "a test kernel compiles".to_owned()
         });
@@ -103,7 +104,7 @@ fn probe_request() -> Request {
 }
 
 fn compile_probe(tool: &Tool) -> anyhow::Result<Artifact> {
-    let response: Response = tool.run(Task::Compile, &probe_request())?;
+    let response = tool.compile(&probe_request())?;
     let refused = response.artifact.iter().flat_map(|it| &it.refused);
     let reasons = (response.diagnostics.iter()).chain(refused.map(|refusal| &refusal.reason));
     let reasons: Vec<_> = reasons.map(ToString::to_string).collect();

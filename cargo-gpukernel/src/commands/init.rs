@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, bail, ensure};
 use cargo_metadata::Package;
 use clap::Args;
-use gpukernel_build::store::tool::VERSION;
+use gpukernel_build::store::protocol::VERSION;
 use gpukernel_cache::write_atomically;
 
 use crate::shell::Shell;

@@ -7,7 +7,8 @@ use clap::{Args, ValueEnum};
 use gpukernel_abi::{
     Artifact, Diagnostic, FieldKind, MAGIC, Severity, Signature, Target, TypeId, TypeKind, Types,
 };
-use gpukernel_build::store::tool::Task;
+use gpukernel_build::store::protocol::Task;
+use gpukernel_build::warnings;
 
 use super::compile::{Input, refusals};
 use crate::shell::Shell;
@@ -40,28 +41,26 @@ impl Inspect {
         let stored = self.read_artifact()?;
         let out = &mut io::stdout().lock();
         match (self.emit, stored) {
-            (Emit::Signatures, Some(artifact)) => {
-                signatures(&artifact, out)?;
-                input.show(&refusals(&artifact, Severity::Warning), shell)
-            }
-            (Emit::Signatures, None) => {
-                Ok(signatures(&input.artifact(Task::Signatures, shell)?, out)?)
-            }
-            (Emit::Opencl, stored) => {
-                let artifact = stored.map_or_else(|| input.artifact(Task::Compile, shell), Ok)?;
-                self.programs(&artifact, out)?;
-                input.show(&refusals(&artifact, Severity::Warning), shell)?;
-                ensure!(!artifact.kernels.is_empty(), input.failure());
-                Ok(())
-            }
             (Emit::Ir, Some(_)) => bail!("an artifact holds no IR; inspect its source instead"),
             (Emit::Ir, None) => {
                 let answer: Result<String, Vec<Diagnostic>> =
-                    crate::own_tool()?.run(Task::Ir, &input.request()?)?;
+                    crate::process::own_tool()?.run(Task::Ir, &input.request()?)?;
                 match answer {
                     Ok(text) => Ok(out.write_all(text.as_bytes())?),
                     Err(errors) => input.show(&errors, shell).and(Err(anyhow!(input.failure()))),
                 }
+            }
+            (emit, stored) => {
+                let artifact = stored.map_or_else(|| input.artifact(shell), Ok)?;
+                let is_opencl = matches!(emit, Emit::Opencl);
+                match is_opencl {
+                    true => self.programs(&artifact, out)?,
+                    false => signatures(&artifact, out)?,
+                }
+                input.show(&refusals(&artifact, Severity::Warning), shell)?;
+                input.show(&warnings::nvidia_only(&artifact), shell)?;
+                ensure!(!is_opencl || !artifact.kernels.is_empty(), input.failure());
+                Ok(())
             }
         }
     }
@@ -107,9 +106,10 @@ impl Inspect {
 }
 
 fn signatures(artifact: &Artifact, out: &mut impl Write) -> io::Result<()> {
-    let translated = artifact.kernels.iter().map(|kernel| &kernel.signature);
-    let others = artifact.refused.iter().map(|refusal| &refusal.signature);
-    for signature in translated.chain(others) {
+    let translated = artifact.kernels.iter().map(|it| (&it.signature, it.nvidia_only.is_some()));
+    let others = artifact.refused.iter().map(|refusal| (&refusal.signature, false));
+    for (signature, nvidia_only) in translated.chain(others) {
+        writeln!(out, "{signature}{}", if nvidia_only { "  // NVIDIA-only" } else { "" })?;
         describe(signature, &artifact.types, out)?;
     }
     for variable in &artifact.variables {
@@ -121,7 +121,6 @@ fn signatures(artifact: &Artifact, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn describe(signature: &Signature, types: &Types, out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{signature}")?;
     let mut rows = Vec::new();
     for (index, param) in signature.params.iter().enumerate() {
         let name = match param.name.as_str() {

@@ -2,23 +2,67 @@
 
 mod build;
 mod clean;
-pub mod compile;
-pub mod devices;
+mod compile;
+mod devices;
 mod doctor;
-pub mod init;
-pub mod inspect;
+mod init;
+mod inspect;
 mod profile;
-pub mod vendor;
+mod sources;
+mod vendor;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::arguments::{Arguments, Command};
+use clap::Subcommand;
+
+use self::build::Build;
 use crate::shell::Shell;
 use crate::workspace::Mode;
 
-pub fn run(arguments: Arguments, shell: &Shell) -> anyhow::Result<ExitCode> {
-    let wrap = |mode, options| build::run(mode, options, &arguments.forwarded, shell);
-    match &arguments.command {
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile the kernels, then run `cargo build`
+    #[command(alias = "b", after_help = FORWARDED)]
+    Build(Build),
+    /// Compile the kernels, then run `cargo check`
+    #[command(alias = "c", after_help = FORWARDED)]
+    Check(Build),
+    /// Compile the kernels, then run `cargo run`
+    #[command(alias = "r", after_help = FORWARDED)]
+    Run(Build),
+    /// Compile the kernels, then run `cargo test`
+    #[command(alias = "t", after_help = FORWARDED)]
+    Test(Build),
+    /// Compile the kernels, then run `cargo bench`
+    #[command(after_help = FORWARDED)]
+    Bench(Build),
+    /// Compile one .cu, .ll, .bc or .cl file to an artifact
+    Compile(compile::Compile),
+    /// Show the kernels, flattened arguments or generated code of a source or an artifact
+    Inspect(inspect::Inspect),
+    /// Write artifacts into the package, so that its users need neither this tool nor clang
+    Vendor(vendor::Vendor),
+    /// Add a first kernel to a package
+    Init(init::Init),
+    /// List the OpenCL devices, their limits and the lowering that each gets
+    Devices(devices::Devices),
+    /// Check clang, the OpenCL loader and each device, and say how to fix what is wrong
+    Doctor,
+    /// Empty the caches of artifacts and of driver binaries
+    Clean,
+    /// What `doctor` runs for each device, in a process that a driver may crash
+    #[command(hide = true)]
+    Probe { artifact: PathBuf },
+}
+
+const FORWARDED: &str = "Every other argument of the cargo command works too.";
+
+/// `forwarded` is what the user wrote for cargo.
+pub fn run(command: &Command, forwarded: &[OsString], shell: &Shell) -> anyhow::Result<ExitCode> {
+    let wrap = |mode, options| build::run(mode, options, forwarded, shell);
+    match command {
         Command::Build(options) | Command::Check(options) => return wrap(Mode::Build, options),
         Command::Run(options) => return wrap(Mode::Run, options),
         Command::Test(options) => return wrap(Mode::Test, options),

@@ -46,7 +46,7 @@ pub fn run(mut cargo: Command, trace: Option<&Path>, shell: &Shell) -> anyhow::R
 
 pub fn exit_code(status: ExitStatus) -> ExitCode {
     let code = status.code().and_then(|code| u8::try_from(code).ok());
-    code.unwrap_or(crate::FAILURE).into()
+    code.unwrap_or(crate::process::FAILURE).into()
 }
 
 fn read(folder: &Path) -> std::io::Result<Vec<Timeline>> {

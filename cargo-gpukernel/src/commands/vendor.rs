@@ -7,13 +7,12 @@ use anyhow::{Context, bail, ensure};
 use cargo_metadata::{Metadata, Package};
 use clap::Args;
 use gpukernel_abi::{Diagnostic, Severity};
-use gpukernel_build::store::cache::Cache;
-use gpukernel_build::store::vendored;
+use gpukernel_build::store::{self, vendored};
 use gpukernel_build::{Response, declaration};
 use gpukernel_cache::write_atomically;
 use walkdir::WalkDir;
 
-use crate::arguments::Jobs;
+use super::sources::{Compiler, Jobs};
 use crate::shell::{Shell, counted};
 use crate::workspace::{self, Kernels, Packages, Scan, mentions_declaration};
 
@@ -33,7 +32,7 @@ struct Job<'a> {
     metadata: &'a Metadata,
     package: &'a Package,
     shell: &'a Shell,
-    pool: &'a rayon::ThreadPool,
+    compiler: &'a Compiler<'a>,
 }
 
 impl Vendor {
@@ -42,10 +41,10 @@ impl Vendor {
         if let Some(spec) = self.packages.unknown(metadata) {
             bail!("the workspace has no package `{spec}`");
         }
-        let pool = &self.jobs.pool()?;
+        let compiler = &Compiler::new(&self.jobs, false, shell)?;
         let mut failures = 0;
         for package in self.packages.select(metadata) {
-            let job = Job { metadata, package, shell, pool };
+            let job = Job { metadata, package, shell, compiler };
             let result = job.discover().and_then(|wanted| match self.check {
                 true => job.check(&wanted),
                 false => job.write(&wanted),
@@ -96,7 +95,7 @@ impl<'a> Job<'a> {
                         request,
                         package: self.package,
                         target,
-                        declared_in: vec![found.file],
+                        declared_in: found.file,
                         required,
                     }
                     .merge_into(&mut wanted),
@@ -105,7 +104,7 @@ impl<'a> Job<'a> {
                             "`{}` depends on `${{{}}}`, whose value is known only while each \
                              user builds\n  help: keep its files in the package, and give their \
                              paths from Cargo.toml",
-                            workspace::name(&found.declaration),
+                            found.declaration.name(),
                             unset.name
                         );
                         cannot(&found.file, why, shipped && required)?;
@@ -136,15 +135,12 @@ impl<'a> Job<'a> {
     }
 
     /// The response for kernels that compile; none for kernels under a `cfg` that do not.
-    fn compile(&self, kernels: &Kernels) -> anyhow::Result<Option<Response>> {
-        let (cache, tool) = (Cache::for_user(), crate::own_tool()?);
-        let response = match cache.find(&kernels.request) {
-            Some(entry) if entry.is_fresh(Some(&tool)) => entry.response,
-            _ => {
-                self.shell.status("Compiling", kernels);
-                cache.compile(&kernels.request, &tool)?
-            }
-        };
+    fn accept(
+        &self,
+        kernels: &Kernels,
+        response: Result<Response, store::Error>,
+    ) -> anyhow::Result<Option<Response>> {
+        let response = response?;
         let Err(errors) = kernels.outcome(&response) else {
             return Ok(Some(response));
         };
@@ -160,17 +156,25 @@ impl<'a> Job<'a> {
         Ok(None)
     }
 
+    fn compiles(&self, kernels: &Kernels) -> anyhow::Result<bool> {
+        let outcome = self.compiler.respond(std::slice::from_ref(kernels)).pop();
+        let (_, response) = outcome.expect("each declaration has an outcome");
+        Ok(self.accept(kernels, response)?.is_some())
+    }
+
     fn show(&self, diagnostic: &Diagnostic, kernels: &Kernels) {
         let sources = kernels.sources(self.metadata);
         self.shell.diagnostic(diagnostic, sources, Some(kernels));
     }
 
     fn write(&self, wanted: &[Kernels]) -> anyhow::Result<()> {
-        let compiled = self.shell.in_parallel(self.pool, wanted, |one| self.compile(one));
+        let outcomes = self.compiler.respond(wanted).into_iter();
+        let compiled: Vec<_> =
+            outcomes.map(|(one, response)| Ok((one, self.accept(one, response)?))).collect();
         // Nothing is written unless everything can be.
-        let compiled: Vec<_> = compiled.into_iter().collect::<Result<_, _>>()?;
+        let compiled: Vec<_> = compiled.into_iter().collect::<anyhow::Result<_>>()?;
         let mut kept = Vec::new();
-        for (Kernels { request, .. }, response) in wanted.iter().zip(compiled) {
+        for (Kernels { request, .. }, response) in compiled {
             let Some((Some(artifact), read)) = response.map(|one| (one.artifact, one.inputs))
             else {
                 continue;
@@ -201,10 +205,10 @@ impl<'a> Job<'a> {
         for kernels in wanted {
             let fault = match vendored::load(&kernels.request) {
                 Ok(Some(_)) => None,
-                Ok(None) if !kernels.required && self.compile(kernels)?.is_none() => continue,
+                Ok(None) if !kernels.required && !self.compiles(kernels)? => continue,
                 Ok(None) => Some(rerun(format!(
                     "{kernels} is not vendored with the options that {} and Cargo.toml now give",
-                    self.shown(&kernels.declared_in[0])
+                    self.shown(&kernels.declared_in)
                 ))),
                 Err(error) => Some(error.into()),
             };
@@ -248,7 +252,7 @@ impl<'a> Job<'a> {
 
     fn first_unpublished<'p>(&self, kept: &'p [PathBuf]) -> Option<&'p PathBuf> {
         kept.first()?;
-        let mut list = crate::cargo();
+        let mut list = crate::process::cargo();
         list.args(["package", "--list", "--allow-dirty", "--exclude-lockfile", "--offline"]);
         let list = list.arg("--manifest-path").arg(&self.package.manifest_path);
         let list = list.output().ok().filter(|list| list.status.success())?;

@@ -1,6 +1,9 @@
 //! Finds the `#[kernel]` declarations of a workspace, and which of them a cargo command will expand.
 
 mod configuration;
+mod declared;
+mod guesses;
+mod outdated;
 mod scan;
 mod selection;
 
@@ -9,11 +12,13 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use gpukernel_abi::{Artifact, Diagnostic};
-use gpukernel_build::declaration::{self, CHECKED_VARIABLE, Declaration, Item, UnsetVariable};
+use gpukernel_build::declaration::{self, CHECKED_VARIABLE, Declaration, UnsetVariable};
 use gpukernel_build::render::Sources;
 use gpukernel_build::{Request, Response, Selection, Source};
 
 pub use configuration::{Configuration, Features};
+pub use declared::Declared;
+pub use outdated::false_premises;
 pub use scan::{Scan, mentions_declaration};
 pub use selection::{Mode, Packages, Targets, dependencies};
 
@@ -39,8 +44,8 @@ pub struct Kernels<'m> {
     pub request: Request,
     pub package: &'m Package,
     pub target: &'m Target,
-    /// The Rust files that declare it.
-    pub declared_in: Vec<PathBuf>,
+    /// The first Rust file that declares it.
+    pub declared_in: PathBuf,
     /// Whether it is certain that the build needs it. If not, its failure is not yet an error.
     pub required: bool,
 }
@@ -49,11 +54,16 @@ impl<'m> Kernels<'m> {
     /// Adds this to a list that has each request once.
     pub fn merge_into(self, list: &mut Vec<Self>) {
         match list.iter_mut().find(|other| other.request == self.request) {
-            Some(other) => {
-                other.required |= self.required;
-                other.declared_in.extend(self.declared_in);
-            }
+            Some(other) => other.required |= self.required,
             None => list.push(self),
+        }
+    }
+
+    /// Its source and its package, for a status line.
+    pub fn source_name(&self) -> String {
+        match &self.request.source {
+            Source::File(file) => format!("{} ({})", file.display(), self.package.name),
+            Source::Code(_) => format!("inline code ({})", self.package.name),
         }
     }
 
@@ -84,11 +94,7 @@ impl std::fmt::Display for Kernels<'_> {
         if let Selection::Named(name) = &self.request.selection {
             write!(f, "`{name}` of ")?;
         }
-        match &self.request.source {
-            Source::File(file) => write!(f, "{}", file.display())?,
-            Source::Code(_) => f.write_str("inline code")?,
-        }
-        write!(f, " ({})", self.package.name)
+        f.write_str(&self.source_name())
     }
 }
 
@@ -104,12 +110,4 @@ pub fn request(
         CHECKED_VARIABLE => checked.then(|| "1".to_owned()),
         _ => None,
     })
-}
-
-/// The Rust name of a declaration.
-pub fn name(declaration: &Declaration) -> &syn::Ident {
-    match &declaration.item {
-        Item::Function(function) => &function.ident,
-        Item::Module(module) => &module.ident,
-    }
 }

@@ -55,6 +55,15 @@ impl Scan {
         scan
     }
 
+    /// Reads a file and the modules that it leads to, unless it has been read already.
+    pub fn add(&mut self, file: &Path) -> bool {
+        let is_new = file.canonicalize().is_ok_and(|real| !self.files.contains(&real));
+        if is_new {
+            self.read(file, None);
+        }
+        is_new
+    }
+
     /// Reads a module's file. Its own modules are in `nested`, else beside it.
     fn read(&mut self, file: &Path, nested: Option<PathBuf>) {
         let (Ok(text), Ok(real)) = (std::fs::read_to_string(file), file.canonicalize()) else {
@@ -283,7 +292,7 @@ mod tests {
         }
         let scan = Scan::of_crate(&folder.path().join("lib.rs"));
         let found = scan.found.iter().map(|found| {
-            let name = crate::workspace::name(&found.declaration);
+            let name = found.declaration.name();
             format!("{name}:{}", found.conditions.len())
         });
         assert_eq!(

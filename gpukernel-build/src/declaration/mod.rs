@@ -69,7 +69,15 @@ impl Declaration {
         Ok(Request { root: package.root.clone(), source, selection: self.selection(), options })
     }
 
-    fn selection(&self) -> Selection {
+    /// Its Rust name.
+    pub fn name(&self) -> &syn::Ident {
+        match &self.item {
+            Item::Function(function) => &function.ident,
+            Item::Module(module) => &module.ident,
+        }
+    }
+
+    pub fn selection(&self) -> Selection {
         let Attribute { name, only, .. } = &self.attribute;
         match (&self.item, name, only) {
             (Item::Function(_), Some(name), _) => Selection::Named(name.value()),

@@ -9,6 +9,8 @@ use serde::Deserialize;
 pub struct Package {
     /// The folder of its `Cargo.toml`.
     pub root: PathBuf,
+    /// The targets' files that the manifest names.
+    pub target_files: Vec<PathBuf>,
     pub(super) defaults: Settings,
 }
 
@@ -36,6 +38,16 @@ pub enum PackageError {
 #[serde(default)]
 struct Manifest {
     package: PackageTable,
+    lib: Option<TargetTable>,
+    bin: Vec<TargetTable>,
+    example: Vec<TargetTable>,
+    test: Vec<TargetTable>,
+    bench: Vec<TargetTable>,
+}
+
+#[derive(Deserialize)]
+struct TargetTable {
+    path: Option<PathBuf>,
 }
 
 #[derive(Default, Deserialize)]
@@ -55,9 +67,14 @@ impl Package {
         let path = manifest_dir.join("Cargo.toml");
         let text = std::fs::read_to_string(&path)
             .map_err(|error| PackageError::Read(path.clone(), error))?;
-        let manifest: Manifest =
+        let Manifest { package, lib, bin, example, test, bench } =
             toml::from_str(&text).map_err(|error| PackageError::Invalid(path, error.into()))?;
-        Ok(Self { root: manifest_dir.to_owned(), defaults: manifest.package.metadata.gpukernel })
+        let targets = lib.into_iter().chain([bin, example, test, bench].into_iter().flatten());
+        Ok(Self {
+            root: manifest_dir.to_owned(),
+            target_files: targets.filter_map(|it| Some(manifest_dir.join(it.path?))).collect(),
+            defaults: package.metadata.gpukernel,
+        })
     }
 
     pub fn manifest(&self) -> PathBuf {

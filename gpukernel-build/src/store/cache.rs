@@ -1,87 +1,126 @@
-//! The per-user cache of responses.
-//!
-//! An entry is named by the hash of its request, and records the hash of every file that was read
-//! and the build of the tool. It is replaced by renaming and starts with a checksum, so nothing is
-//! locked, and a damaged entry is only a miss.
+//! Responses in the per-user cache. An entry is named by its request, and records what else it was
+//! made from.
 
-use std::fs;
-use std::io;
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::SystemTime;
 
+use gpukernel_abi::{Severity, SiteKind};
 use gpukernel_cache::{Key, Shelf};
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::error::Error;
 use super::inputs::Inputs;
-use super::tool::{Task, Tool, VERSION};
-use crate::{Request, Response};
+use super::protocol::{Task, VERSION};
+use super::tool::Tool;
+use crate::batch::{Answers, Batch, Siblings};
+use crate::request::{Request, Response, Selection};
 
-pub struct Cache {
-    shelf: Option<Shelf>,
-}
-
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     tool: [u8; 32],
-    inputs: Inputs,
+    /// Absent if a file could not be read, or was edited while it was compiled.
+    pub(super) inputs: Option<Inputs>,
+    /// The [`Siblings::names`] that it was made with, if they can have made a difference.
+    names: Option<BTreeSet<String>>,
     pub response: Response,
 }
 
 impl Entry {
-    /// Whether compiling again would give the same response. Without a tool to compare with, any
-    /// build of this release will do.
-    pub fn is_fresh(&self, tool: Option<&Tool>) -> bool {
-        tool.is_none_or(|tool| tool.build() == self.tool)
-            && self.inputs.appeared(Path::new("")).is_none()
-            && self.files_are_unchanged()
+    /// The cached response to a request, if its files and its tool are as they were. Without a tool
+    /// to compare with, any build of this release will do.
+    pub fn find(request: &Request, tool: Option<&Tool>) -> Option<Self> {
+        let entry: Self = postcard::from_bytes(&Shelf::artifacts()?.load(key(request)?)?).ok()?;
+        entry.is_fresh(tool).then_some(entry)
     }
 
-    /// Whether the files that cargo watches are as they were.
-    pub fn files_are_unchanged(&self) -> bool {
-        self.inputs.changed(Path::new("")).is_none()
+    pub(super) fn is_fresh(&self, tool: Option<&Tool>) -> bool {
+        let holds = |inputs: &Inputs| {
+            inputs.appeared(Path::new("")).is_none() && inputs.changed(Path::new("")).is_none()
+        };
+        tool.is_none_or(|tool| tool.build() == self.tool) && self.inputs.as_ref().is_some_and(holds)
+    }
+
+    /// Whether other declarations can change it, as they can what a call through a pointer reaches.
+    pub fn depends_on_siblings(&self) -> bool {
+        self.names.is_some()
+    }
+
+    pub fn suits(&self, siblings: &Siblings) -> bool {
+        self.names.as_ref().is_none_or(|names| *names == siblings.names)
     }
 }
 
-impl Cache {
-    pub fn for_user() -> Self {
-        Self { shelf: Shelf::artifacts() }
-    }
+/// What came of a batch.
+pub struct Compiled {
+    /// A selection of `None` stands for every one.
+    entries: Vec<(Option<Selection>, Entry)>,
+}
 
-    /// The last response to this request, fresh or not.
-    pub fn find(&self, request: &Request) -> Option<Entry> {
-        postcard::from_bytes(&self.shelf.as_ref()?.load(key(request)?)?).ok()
-    }
-
-    /// Runs the tool and keeps its response. A failure is not kept, since its cause may be
+impl Compiled {
+    /// Runs the tool, and caches the artifacts. A failure is not cached, since its cause may be
     /// something that no input records, such as a missing clang.
-    pub fn compile(&self, request: &Request, tool: &Tool) -> Result<Response, Error> {
+    pub fn new(batch: &Batch, tool: &Tool) -> Result<Self, Error> {
         let started = SystemTime::now();
-        let response: Response = tool.run(Task::Compile, request)?;
-        let inputs = Inputs::record(request, &response.inputs);
+        let responses = match tool.run(Task::Compile, batch)? {
+            Answers::Each(all) => {
+                all.into_iter().map(|(it, response)| (Some(it), response)).collect()
+            }
+            Answers::Failed(response) => vec![(None, response)],
+        };
+        let read = responses.first().map_or(&[][..], |(_, response)| &response.inputs);
         let compiling = started..=SystemTime::now();
-        let edited_meanwhile = response.inputs.iter().any(|path| {
-            let modified = fs::metadata(path).and_then(|file| file.modified());
+        let edited_meanwhile = read.iter().any(|path| {
+            let modified = std::fs::metadata(path).and_then(|file| file.modified());
             modified.is_ok_and(|time| compiling.contains(&time))
         });
-        match inputs {
-            Ok(inputs) if response.artifact.is_some() && !edited_meanwhile => {
-                let entry = Entry { tool: tool.build(), inputs, response };
-                // A full or read-only cache costs time, never the build.
-                let _ = self.insert(request, &entry);
-                Ok(entry.response)
-            }
-            _ => Ok(response),
-        }
+        let inputs = Inputs::record(&batch.request, read).ok().filter(|_| !edited_meanwhile);
+        let entries = responses.into_iter().map(|(selection, response)| {
+            let names = calls_through_pointers(&response).then(|| batch.siblings.names.clone());
+            (selection, Entry { tool: tool.build(), inputs: inputs.clone(), names, response })
+        });
+        let compiled = Self { entries: entries.collect() };
+        // A full or read-only cache costs time, never the build.
+        let _ = Shelf::artifacts().map(|shelf| compiled.store(&batch.request, &shelf));
+        Ok(compiled)
     }
 
-    fn insert(&self, request: &Request, entry: &Entry) -> io::Result<()> {
-        let (Some(shelf), Some(key)) = (&self.shelf, key(request)) else {
-            return Ok(());
-        };
-        shelf.store(key, || postcard::to_stdvec(entry).ok())?;
+    fn store(&self, request: &Request, shelf: &Shelf) -> std::io::Result<()> {
+        for (selection, entry) in &self.entries {
+            if let Some(selection) = selection
+                && entry.response.artifact.is_some()
+                && entry.inputs.is_some()
+                && let Some(key) = key(&request.with_selection(selection.clone()))
+            {
+                shelf.store(key, || postcard::to_stdvec(entry).ok())?;
+            }
+        }
         shelf.trim()
     }
+
+    pub fn get(&self, selection: &Selection) -> Option<&Entry> {
+        let mut entries = self.entries.iter();
+        let found = entries.find(|(own, _)| own.as_ref().is_none_or(|own| own == selection));
+        found.map(|(_, entry)| entry)
+    }
+
+    /// Whether the batch failed for a reason that no line of the source is to blame for. That may
+    /// be its size, or one selection's meeting with a bug, and then the others compile alone.
+    pub fn failed_obscurely(&self) -> bool {
+        let [(None, entry)] = &self.entries[..] else {
+            return false;
+        };
+        let mut diagnostics = entry.response.diagnostics.iter();
+        !diagnostics.any(|it| it.severity == Severity::Error && it.location.is_some())
+    }
+}
+
+/// A refused kernel may have been refused for a function that it would call so.
+fn calls_through_pointers(response: &Response) -> bool {
+    response.artifact.as_ref().is_some_and(|artifact| {
+        let mut sites = artifact.kernels.iter().flat_map(|kernel| &kernel.sites);
+        sites.any(|site| site.kind == SiteKind::BadCall) || !artifact.refused.is_empty()
+    })
 }
 
 fn key(request: &Request) -> Option<Key> {

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::tool::{MEMORY_GIB, SECONDS, VERSION};
 use gpukernel_abi::Diagnostic;
+
+use super::protocol::{MEMORY_GIB, SECONDS, VERSION};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -58,8 +59,8 @@ pub enum Error {
 
 fn install() -> String {
     format!(
-        "run `cargo install --locked cargo-gpukernel@{VERSION}`, or set GPUKERNEL_TOOL to that \
-         program's path"
+        "in a checkout of gpukernel {VERSION}, run `cargo install --locked --path cargo-gpukernel`; \
+         or set GPUKERNEL_TOOL to that program's path"
     )
 }
 

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Request, Source};
 
 /// Paths are absolute in the cache, and relative to the package when vendored.
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Inputs {
     /// The digest of each file that was read.
     pub files: BTreeMap<PathBuf, String>,

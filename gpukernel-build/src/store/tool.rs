@@ -1,67 +1,18 @@
-//! Both ends of a conversation with `cargo-gpukernel`, which runs in a process of its own because
-//! it links LLVM.
-//!
-//! The tool is started with a task's argument and a request on its standard input. It prints a line
-//! with its version, then the answer. The request and the answer are in postcard's encoding.
+//! Finds and runs `cargo-gpukernel`.
 
 use std::env;
 use std::fs::File;
-use std::io::{self, BufRead, Read, Seek, Write};
+use std::io::{self, BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Error;
-use crate::Request;
-
-/// The release. The macro and the tool must be of the same one.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The variable that gives the tool's path.
-pub const VARIABLE: &str = "GPUKERNEL_TOOL";
-const GREETING: &str = "gpukernel-tool ";
-/// The processor time and the memory that the tool allows itself for one request, beside clang's.
-pub const SECONDS: u64 = 300;
-pub const MEMORY_GIB: u64 = 4;
-
-/// What the tool is asked to do with a request.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Task {
-    /// Answered by a [`Response`](crate::Response).
-    Compile,
-    /// Answered likewise, but with signatures alone.
-    Signatures,
-    /// Answered by a `Result<String, Vec<Diagnostic>>`.
-    Ir,
-}
-
-impl Task {
-    fn argument(self) -> &'static str {
-        match self {
-            Self::Compile => "--serve-compile",
-            Self::Signatures => "--serve-signatures",
-            Self::Ir => "--serve-ir",
-        }
-    }
-
-    pub fn from_argument(argument: &str) -> Option<Self> {
-        let mut tasks = [Self::Compile, Self::Signatures, Self::Ir].into_iter();
-        tasks.find(|task| task.argument() == argument)
-    }
-}
-
-/// The tool's end: answers one request on the standard streams.
-pub fn serve<A: Serialize>(answer: impl FnOnce(&Request) -> A) -> io::Result<()> {
-    let mut output = io::stdout();
-    writeln!(output, "{GREETING}{VERSION}")?;
-    output.flush()?;
-    let mut bytes = Vec::new();
-    io::stdin().read_to_end(&mut bytes)?;
-    let request = postcard::from_bytes(&bytes).map_err(io::Error::other)?;
-    output.write_all(&postcard::to_stdvec(&answer(&request)).map_err(io::Error::other)?)?;
-    output.flush()
-}
+use super::error::Error;
+use super::protocol::{GREETING, Task, VARIABLE, VERSION};
+use crate::batch::{Answers, Batch};
+use crate::request::{Request, Response};
 
 #[derive(Clone, Debug)]
 pub struct Tool {
@@ -104,7 +55,17 @@ impl Tool {
         self.build
     }
 
-    pub fn run<A: DeserializeOwned>(&self, task: Task, request: &Request) -> Result<A, Error> {
+    /// Answers one request, without the cache.
+    pub fn compile(&self, request: &Request) -> Result<Response, Error> {
+        let answers: Answers = self.run(Task::Compile, &Batch::from(request.clone()))?;
+        Ok(answers.into_response(&request.selection))
+    }
+
+    pub fn run<A: DeserializeOwned>(
+        &self,
+        task: Task,
+        request: &impl Serialize,
+    ) -> Result<A, Error> {
         let request = postcard::to_stdvec(request).map_err(|_| Error::PathNotUnicode)?;
         let output = Command::new(&self.path)
             .arg(task.argument())

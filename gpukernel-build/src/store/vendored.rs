@@ -7,13 +7,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gpukernel_abi::{Artifact, FORMAT_VERSION, format_version};
 use serde::{Deserialize, Serialize};
 
-use super::Error;
+use super::error::Error;
 use super::inputs::{Inputs, digest};
 use crate::paths::{normalise, portable, relative, relative_if_inside};
 use crate::{Options, Request, Response, Selection, Source};
-use gpukernel_abi::{Artifact, FORMAT_VERSION, format_version};
 
 /// The folder beside `Cargo.toml`.
 pub const FOLDER: &str = "gpukernel-vendor";

@@ -1,15 +1,17 @@
 //! Loads NVPTX IR or bitcode that another front end wrote.
 
 use gpukernel_abi::{Diagnostic, Note, Severity};
-use gpukernel_build::{Options, Request};
+use gpukernel_build::{Batch, Options, Request};
 use inkwell::context::Context;
 use inkwell::module::Module;
 use inkwell::targets::{TargetData, TargetTriple};
 
+use super::catalogue::Catalogue;
 use super::clang::{self, Job};
-use super::debug_info::{Metadata, TypeTable, names::Aliases};
+use super::part::{self, Part};
+use super::report::{Answer, Failed, Report};
 use super::source::{Language, SourceFile};
-use super::{Failed, Loaded, Report, Unit, cuda, kernels, lexer, selection};
+use super::{Unit, cuda, lexer, selection};
 
 const TRIPLE: &str = "nvptx64-nvidia-cuda";
 const DATA_LAYOUT: &str = "e-i64:64-i128:128-v16:16-v32:32-n16:32:64";
@@ -17,25 +19,24 @@ const LIBDEVICE: &str = "gpukernel/libdevice.h";
 
 pub fn load<'ctx>(
     context: &'ctx Context,
-    request: &Request,
+    batch: &Batch,
     source: &SourceFile,
     report: &mut Report,
-) -> Result<Loaded<'ctx>, Failed> {
+) -> Result<(Unit<'ctx>, Vec<Answer<Part>>), Failed> {
+    let request = &batch.request;
     report.check(parse_apart(request, source))?;
     let module = report.check(clang::parse(context, &source.bytes))?;
     report.check(module.verify().map_err(|it| broken(source, &it.to_string())))?;
     report.check(settle_target(&module, source))?;
 
-    let printed = module.print_to_string();
-    let printed = printed.to_string_lossy();
-    let metadata = Metadata::new(&printed);
-    let mut table = TypeTable::new(Aliases::default());
-    let all = kernels::find(&module, &metadata, &table.aliases);
-    let selected = report.check(selection::select(&all, &request.selection, source))?;
-    let (kernels, refused) = kernels::declare(&mut table, &module, selected, false);
+    let answers: Vec<_> = Catalogue::with(&module, source, |catalogue| {
+        let selections = batch.selections().cloned();
+        let selections = selections.chain(selection::guessed(&catalogue.kernels, batch));
+        selections.map(|it| Answer::new(it.clone(), catalogue.select(&it))).collect()
+    });
     link_libdevice(context, &module, request, report)?;
-    let unit = Unit { module, types: table.types, kernels, variables: Vec::new(), is_cuda: false };
-    Ok(Loaded { unit, refused })
+    let unit = part::merge(module, answers.iter().flat_map(|answer| &answer.found), false);
+    Ok((unit, answers))
 }
 
 /// LLVM's readers end the process on some broken input, so clang reads it first.
@@ -110,7 +111,7 @@ fn link_libdevice<'ctx>(
         ..Options::default()
     };
     let request = Request { options, ..request.clone() };
-    let library = cuda::compile(context, &request, &library, None, report)?;
+    let library = cuda::compile(context, &request, &library, &[], report)?;
     library.strip_debug_info();
     library.set_triple(&module.get_triple());
     library.set_data_layout(&module.get_data_layout());

@@ -1,92 +1,85 @@
-//! Hands a request to the reader of its language, and gathers what is reported on the way.
+//! Hands a batch to the reader of its language, and makes a response of each answer.
 
-use std::path::PathBuf;
-
-use gpukernel_abi::{Artifact, Diagnostic, Refusal};
-use gpukernel_build::{Request, Response, Source};
+use gpukernel_abi::{Artifact, Diagnostic};
+use gpukernel_build::{Answers, Batch, Request, Response, Source};
 use inkwell::context::Context;
 
+use super::part::Part;
+use super::report::{Answer, Failed, Report};
 use super::source::{self, Language, SourceFile};
-use super::{Unit, cuda, llvm_ir, opencl};
-
-/// A source that is ready for translation.
-pub struct Loaded<'ctx> {
-    pub unit: Unit<'ctx>,
-    /// The selected kernels whose parameters cannot be passed. They are not in `unit`.
-    pub refused: Vec<Refusal>,
-}
-
-/// What a response carries whether or not there is an artifact.
-#[derive(Default)]
-pub struct Report {
-    pub diagnostics: Vec<Diagnostic>,
-    pub inputs: Vec<PathBuf>,
-}
-
-/// What was at fault. The reason is in the [`Report`].
-pub enum Failed {
-    Source,
-    Selection,
-}
-
-impl Report {
-    pub fn check<T>(&mut self, result: Result<T, Diagnostic>) -> Result<T, Failed> {
-        result.map_err(|error| {
-            self.diagnostics.push(error);
-            Failed::Source
-        })
-    }
-}
+use super::unit::Unit;
+use super::{instances, llvm_ir, opencl};
 
 /// Loads a CUDA or LLVM IR source, and drops its warnings unless it fails.
 pub fn load<'ctx>(
     context: &'ctx Context,
     request: &Request,
-) -> Result<Loaded<'ctx>, Vec<Diagnostic>> {
+) -> Result<Unit<'ctx>, Vec<Diagnostic>> {
     let mut report = Report::default();
     let source = SourceFile::read(request).map_err(|error| vec![error])?;
-    let loaded = load_source(context, request, &source, &mut report);
-    loaded.map_err(|_| report.diagnostics)
+    match load_source(context, &request.clone().into(), &source, &mut report) {
+        Ok((Some(unit), answers)) if answers.iter().all(|it| it.found.is_some()) => Ok(unit),
+        Ok((_, answers)) => Err(answers.into_iter().flat_map(|it| it.diagnostics).collect()),
+        Err(Failed) => Err(report.diagnostics),
+    }
 }
 
-/// Answers a request, with `translate` for the languages that need it.
+/// Answers a batch, with one call of `translate` for the languages that need it.
 pub fn respond(
     context: &Context,
-    request: &Request,
+    batch: &Batch,
     translate: impl FnOnce(Unit<'_>) -> Result<Artifact, Diagnostic>,
-) -> Response {
+) -> Answers {
+    let request = &batch.request;
     let mut report = Report::default();
     if let Source::File(path) = &request.source {
         report.inputs.push(source::absolute(&request.root, path));
     }
-    let artifact = report.check(SourceFile::read(request)).and_then(|source| {
-        let artifact = if source.language == Language::OpenCl {
-            opencl::compile(context, request, &source, &mut report)?
-        } else {
-            let loaded = load_source(context, request, &source, &mut report)?;
-            let mut artifact = report.check(translate(loaded.unit))?;
-            artifact.refused.extend(loaded.refused);
-            artifact
+    let answers = report.check(SourceFile::read(request)).and_then(|source| {
+        if source.language == Language::OpenCl {
+            return opencl::compile(context, batch, &source, &mut report);
+        }
+        let (unit, answers) = load_source(context, batch, &source, &mut report)?;
+        let unit = unit.filter(|_| answers.iter().any(|it| it.found.is_some()));
+        let whole = report.check(unit.map(translate).transpose())?.unwrap_or_default();
+        let cut = |Answer::<Part> { selection, found, diagnostics }| Answer {
+            selection,
+            found: found.map(|part| part.cut_from(&whole)),
+            diagnostics,
         };
-        // Whoever opened it would take it for a corrupt one.
-        report.check(artifact.validate().map_err(Diagnostic::error))?;
-        Ok(artifact)
+        Ok(answers.into_iter().map(cut).collect())
     });
     let mut seen = rustc_hash::FxHashSet::default();
     report.inputs.retain(|path| seen.insert(path.clone()));
-    Response { artifact: artifact.ok(), diagnostics: report.diagnostics, inputs: report.inputs }
+    let response = |artifact: Option<Artifact>, own: Vec<Diagnostic>| {
+        // Whoever opened it would take it for a corrupt one.
+        let invalid = artifact.as_ref().and_then(|it| it.validate().err()).map(Diagnostic::error);
+        Response {
+            artifact: artifact.filter(|_| invalid.is_none()),
+            diagnostics: report.diagnostics.iter().cloned().chain(own).chain(invalid).collect(),
+            inputs: report.inputs.clone(),
+        }
+    };
+    match answers {
+        Ok(answers) => {
+            let pair = |it: Answer<_>| (it.selection, response(it.found, it.diagnostics));
+            Answers::Each(answers.into_iter().map(pair).collect())
+        }
+        Err(Failed) => Answers::Failed(response(None, Vec::new())),
+    }
 }
 
+/// There is no unit if no module was made, and then every answer is a failure.
 fn load_source<'ctx>(
     context: &'ctx Context,
-    request: &Request,
+    batch: &Batch,
     source: &SourceFile,
     report: &mut Report,
-) -> Result<Loaded<'ctx>, Failed> {
+) -> Result<(Option<Unit<'ctx>>, Vec<Answer<Part>>), Failed> {
     match source.language {
-        Language::Cuda => cuda::load(context, request, source, report),
+        Language::Cuda => instances::load(context, batch, source, report),
         Language::LlvmText | Language::LlvmBitcode => {
-            llvm_ir::load(context, request, source, report)
+            llvm_ir::load(context, batch, source, report).map(|(unit, all)| (Some(unit), all))
         }
         Language::OpenCl => {
             let message =

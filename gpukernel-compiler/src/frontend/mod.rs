@@ -1,10 +1,12 @@
 //! From a source file to an LLVM module with its kernels' signatures.
 
+mod catalogue;
 mod clang;
 mod cleanup;
 mod cuda;
 mod debug_info;
 pub(crate) mod import;
+mod instances;
 mod kernels;
 mod lexer;
 #[expect(unsafe_code, reason = "it calls LLVM's C API")]
@@ -13,8 +15,11 @@ mod llvm_ir;
 mod llvm_types;
 mod load;
 mod opencl;
+mod part;
 mod preserve;
+mod probes;
 mod repairs;
+mod report;
 mod selection;
 mod source;
 mod tolerance;
@@ -22,8 +27,7 @@ mod unit;
 
 pub use clang::{Toolchain, toolchain};
 pub(crate) use cleanup::{INLINE_LIMIT, clean_up};
-use load::{Failed, Report};
-pub use load::{Loaded, load, respond};
+pub use load::{load, respond};
 
 use crate::ir::HEADER_PREFIX;
 pub use unit::{KernelDecl, Unit, VariableDecl};

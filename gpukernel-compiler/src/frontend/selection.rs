@@ -1,7 +1,9 @@
 //! Picks the kernels that a request asks for, and says what there is when none fits.
 
+use std::collections::BTreeSet;
+
 use gpukernel_abi::{Diagnostic, Note};
-use gpukernel_build::Selection;
+use gpukernel_build::{Batch, Selection};
 
 use super::kernels::Candidate;
 use super::lexer::{self, Kind};
@@ -26,10 +28,6 @@ pub fn select<'ctx, 'a>(
     selection: &Selection,
     source: &SourceFile,
 ) -> Result<Vec<Candidate<'ctx, 'a>>, Diagnostic> {
-    let keep = |test: &dyn Fn(&str) -> bool| -> Vec<_> {
-        let fits = |it: &Names| [&it.short, &it.full, &it.symbol].iter().any(|name| test(name));
-        kernels.iter().filter(|it| fits(&it.names)).cloned().collect()
-    };
     let file = &source.name;
     let missing = |message, wanted| not_found(message, wanted, kernels, source);
     match selection {
@@ -46,24 +44,47 @@ pub fn select<'ctx, 'a>(
                 let pattern = glob::Pattern::new(glob).map_err(|error| {
                     Diagnostic::error(format!("`{glob}` is not a valid glob: {}", error.msg))
                 })?;
-                if keep(&|name| matches(&pattern, name)).is_empty() {
+                if keep(kernels, |name| matches(&pattern, name)).is_empty() {
                     return Err(missing(format!("no kernel in `{file}` matches `{glob}`"), glob));
                 }
                 patterns.push(pattern);
             }
-            Ok(keep(&|name| patterns.iter().any(|it| matches(it, name))))
+            Ok(keep(kernels, |name| patterns.iter().any(|it| matches(it, name))))
         }
-        Selection::Named(wanted) => {
-            let squeezed = |name: &str| name.replace(char::is_whitespace, "");
-            let key = squeezed(wanted.trim_start().trim_start_matches("::"));
-            match keep(&|name| squeezed(name) == key || template_name(name) == key) {
-                found if found.is_empty() => {
-                    Err(missing(format!("`{file}` has no kernel `{wanted}`"), wanted))
-                }
-                found => Ok(found),
+        Selection::Named(wanted) => match named(kernels, wanted) {
+            found if found.is_empty() => {
+                Err(missing(format!("`{file}` has no kernel `{wanted}`"), wanted))
             }
-        }
+            found => Ok(found),
+        },
     }
+}
+
+/// The kernel of this name, or each overload or instance.
+pub fn named<'ctx, 'a>(kernels: &[Candidate<'ctx, 'a>], wanted: &str) -> Vec<Candidate<'ctx, 'a>> {
+    let squeezed = |name: &str| name.replace(char::is_whitespace, "");
+    let key = squeezed(wanted.trim_start().trim_start_matches("::"));
+    keep(kernels, |name| squeezed(name) == key || template_name(name) == key)
+}
+
+/// The batch's guesses that name some of `kernels` as they are, and that it does not ask for anyway.
+pub fn guessed(kernels: &[Candidate<'_, '_>], batch: &Batch) -> Vec<Selection> {
+    let siblings = &batch.siblings;
+    let all = kernels.iter().map(|it| &it.names.short).filter(|_| siblings.guess_all);
+    let names: BTreeSet<_> = siblings.guesses.iter().chain(all).collect();
+    (names.into_iter())
+        .filter(|name| !name.contains('<') && !named(kernels, name).is_empty())
+        .map(|name| Selection::Named(name.clone()))
+        .filter(|guess| !batch.selections().any(|asked| asked == guess))
+        .collect()
+}
+
+fn keep<'ctx, 'a>(
+    kernels: &[Candidate<'ctx, 'a>],
+    test: impl Fn(&str) -> bool,
+) -> Vec<Candidate<'ctx, 'a>> {
+    let fits = |it: &Names| [&it.short, &it.full, &it.symbol].iter().any(|name| test(name));
+    kernels.iter().filter(|it| fits(&it.names)).cloned().collect()
 }
 
 /// A mangled symbol is for naming one kernel: `*add*` must not match by a parameter's type.

@@ -18,12 +18,14 @@ pub struct Unit<'ctx> {
     pub is_cuda: bool,
 }
 
+#[derive(Clone)]
 pub struct KernelDecl {
     pub signature: Signature,
     /// From `__launch_bounds__`.
     pub max_threads: Option<u32>,
 }
 
+#[derive(Clone)]
 pub struct VariableDecl {
     pub symbol: String,
     /// The qualified C++ name.

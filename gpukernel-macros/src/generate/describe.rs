@@ -4,7 +4,7 @@ use gpukernel_abi::{Field, FieldKind, Param, Type, TypeId, TypeKind, Types};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use super::Private;
+use crate::paths::Private;
 
 /// The Rust type with the bits of a C++ scalar, if there is one. `bool` gives `u8`.
 pub fn scalar(ty: &Type) -> Option<String> {

@@ -2,18 +2,20 @@
 //! mean what they mean beside the declaration, even inside a function's body.
 
 use gpukernel_abi::{Access, Diagnostic, Kernel, Signature};
-use gpukernel_build::Source;
 use gpukernel_build::declaration::{Attribute, Errors, Function, Parameter};
+use gpukernel_build::{Source, prune};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
+use super::describe;
 use super::launch::{self, Argument, Callee};
-use super::{Private, Runtime, describe};
-use crate::compile::{self, Compiled};
+use crate::compile::Compiled;
+use crate::derive;
+use crate::messages;
 use crate::parse::{Declared, with_static_lifetimes};
-use crate::{derive, prune};
+use crate::paths::{Private, Runtime};
 
 /// A kernel with the declared name.
 struct Overload<'a> {
@@ -126,7 +128,7 @@ fn overloads<'a>(
         [] => errors.push(wrong_count(function, &others, compiled)),
         [only] => {
             if let Err(reason) = only.outcome {
-                let reason = compile::describe(&compiled.request, reason);
+                let reason = messages::describe(&compiled.request, reason);
                 errors.push(syn::Error::new(name_span, reason));
             }
         }
@@ -196,7 +198,7 @@ fn describe_overload(overload: &Overload, compiled: &Compiled) -> TokenStream {
             quote!(Ok(#bytes))
         }
         Err(reason) => {
-            let reason = compile::describe(&compiled.request, reason);
+            let reason = messages::describe(&compiled.request, reason);
             quote!(Err(#reason))
         }
     };

@@ -4,8 +4,9 @@ use gpukernel_abi::{Kernel, Param, Signature, TypeKind, Types};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, quote};
 
-use super::{Private, Runtime, cxx_doc};
+use super::cxx_doc;
 use crate::parse::Slice;
+use crate::paths::{Private, Runtime};
 
 pub struct Argument {
     pub name: Ident,

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use gpukernel_abi::Artifact;
-use gpukernel_build::store::cache::Cache;
-use gpukernel_build::store::tool::Tool;
-use gpukernel_build::{Options, Request, Selection, Source};
+use gpukernel_build::store::{Builder, Tool};
+use gpukernel_build::{Options, Request, Selection, Siblings, Source};
 use walkdir::WalkDir;
 
 use crate::Result;
@@ -62,11 +61,10 @@ pub fn artifact_path(folder: &Path, source: &str) -> PathBuf {
 
 /// Translates through the macro's cache. Every kernel must translate for every device.
 pub fn translate(request: &Request) -> Result<Artifact> {
-    let (cache, tool) = (Cache::for_user(), Tool::at(env!("GPUKERNEL_TOOL").as_ref())?);
-    let response = match cache.find(request) {
-        Some(entry) if entry.is_fresh(Some(&tool)) => entry.response,
-        _ => cache.compile(request, &tool)?,
-    };
+    let tool = Tool::at(env!("GPUKERNEL_TOOL").as_ref())?;
+    let (mut builder, siblings) = (Builder::default(), Siblings::default());
+    let known = builder.find(request, &siblings, &tool);
+    let response = known.map_or_else(|| builder.compile(request, &siblings, &tool), Ok)?.response;
     let complaints: Vec<_> = match &response.artifact {
         None => response.diagnostics.iter().collect(),
         Some(artifact) => (artifact.refused.iter().map(|refusal| &refusal.reason))

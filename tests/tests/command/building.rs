@@ -1,6 +1,6 @@
 //! `init`, `build` and its kin, and plain cargo.
 
-use crate::scratch::{DECLARATION, FILL, Run, Scratch, manifest, target_folder};
+use crate::scratch::{DECLARATION, FILL, MAIN, Run, Scratch, VALUE, manifest, target_folder};
 
 #[test]
 fn the_first_program_runs_and_needs_nothing_beside_it() {
@@ -97,6 +97,33 @@ fn a_new_header_that_shadows_an_old_one_is_noticed() {
     assert_eq!(user.tool("run").succeeds().out, "8");
     user.write("kernels/value.h", "#define VALUE 9\n");
     assert_eq!(user.tool("run").succeeds().out, "9");
+}
+
+#[test]
+fn a_header_that_is_replaced_by_an_older_file_is_noticed() {
+    let user = Scratch::package("backdated");
+    // Of a declaration inside a macro, only rustc knows what it reads.
+    let hidden = format!("macro_rules! declare {{ () => {{ {DECLARATION} }} }} declare!();");
+    for (first, declaration) in [(10, DECLARATION), (20, &hidden)] {
+        user.write("src/main.rs", [declaration, VALUE, MAIN].concat());
+        let _ = std::fs::remove_file(user.path("kernels/value.h"));
+        user.write("kernels/value.h", "#define VALUE 1\n");
+        assert_eq!(user.tool("run").succeeds().out, "1");
+        let ways = ["cp -p kernels/old", "mv kernels/old", "ln -sf old", "ln -sf old"];
+        for (value, replace) in (first..).zip(ways) {
+            user.write(&format!("kernels/old{value}"), format!("#define VALUE {value}\n"));
+            user.bare("touch", &format!("-d 2001-01-01 kernels/old{value}")).succeeds();
+            user.bare("sh", "-c").arg(format!("{replace}{value} kernels/value.h")).succeeds();
+            if value % 2 == 0 {
+                // Another build brings the cache up to date first, as an editor's does.
+                user.tool("check").succeeds();
+            }
+            assert_eq!(user.tool("run").succeeds().out, value.to_string(), "{replace}");
+        }
+    }
+    for mut build in [user.cargo("build"), user.tool("build")] {
+        assert_eq!(build.succeeds().statuses("Compiling"), [""; 0]);
+    }
 }
 
 #[test]

@@ -53,6 +53,25 @@ fn a_warning_reaches_the_user_once() {
 }
 
 #[test]
+fn a_kernel_that_runs_only_on_nvidia_is_pointed_out() {
+    let user = Scratch::package("nvidia_only");
+    let kernel =
+        "__global__ void fill(int *out) {\n    asm(\"mov.u32 %0, %%smid;\" : \"=r\"(*out));\n}\n";
+    user.write("kernels/fill.cu", kernel);
+    let shown = ["the kernel `fill` is NVIDIA-only", "%smid", "kernels/fill.cu:2"];
+    for command in [
+        "build",
+        "compile kernels/fill.cu -o fill.gpk",
+        "inspect kernels/fill.cu",
+        "inspect fill.gpk",
+    ] {
+        user.tool(command).succeeds().mentions(&shown);
+    }
+    user.append("src/main.rs", "\n");
+    user.cargo("build").succeeds().mentions(&shown);
+}
+
+#[test]
 fn a_refusal_shows_the_calls_that_lead_to_it() {
     let user = Scratch::package("refused");
     user.write(

@@ -87,7 +87,7 @@ fn clean_removes_the_caches_and_nothing_else() {
 #[test]
 fn a_faulty_tool_is_explained() {
     let user = Scratch::package("toolless");
-    let install = "cargo install --locked cargo-gpukernel";
+    let install = "cargo install --locked --path cargo-gpukernel";
     user.bare(env!("CARGO"), "build").fails().mentions(&["not on PATH", install]);
 
     // A cached artifact must not hide that the tool is now another one.

@@ -10,4 +10,5 @@ mod faults;
 mod files;
 mod machine;
 mod scratch;
+mod units;
 mod vendoring;

@@ -1,5 +1,6 @@
 //! What building kernels costs: in the tool, in cargo, and at the first launch.
 
+mod declarations;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -37,6 +38,8 @@ enum Measurement {
     },
     /// Translate ten times as many kernels, and kernels ten times as long
     Scaling,
+    /// Build a hundred declarations of one file, beside one
+    Declarations,
     /// Build the examples with nothing changed, beside plain cargo
     Unchanged,
     /// Launch a kernel of quantized.cu cold and from the disk cache, and weigh its artifact
@@ -51,6 +54,7 @@ fn main() -> Result<()> {
     match Options::parse().measurement {
         Measurement::Candle { clang } => candle(&clang, scratch.path()),
         Measurement::Scaling => scaling(scratch.path()),
+        Measurement::Declarations => declarations::measure(scratch.path()),
         Measurement::Unchanged => unchanged(),
         Measurement::FirstLaunch => first_launch(scratch.path()),
         Measurement::Launch { artifact } => launch(&artifact),

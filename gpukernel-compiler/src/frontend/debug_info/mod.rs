@@ -64,7 +64,10 @@ pub fn variables<'a>(
         let ty = node.child("type");
         let users = names::location(node).is_some_and(|it| !it.file.starts_with(HEADER_PREFIX));
         let visible = users && node.field("name").is_some() && names::at_namespace_scope(node);
-        if !(on_device && visible) || names::is_const(ty) || symbol == super::cuda::PROBE {
+        if !(on_device && visible)
+            || names::is_const(ty)
+            || symbol.starts_with(super::probes::PREFIX)
+        {
             continue;
         }
         global.set_linkage(Linkage::External);

@@ -123,7 +123,7 @@ pub fn parameter_types(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 }
 
 /// The user's own names for long template instances, longest instance first.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Aliases(Vec<(String, String)>);
 
 impl Aliases {

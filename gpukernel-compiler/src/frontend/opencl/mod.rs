@@ -7,7 +7,7 @@ use gpukernel_abi::{
     Access, Artifact, Diagnostic, Kernel, Needs, Optional, Program, Severity, Signature, Target,
     Text, Type, TypeKind,
 };
-use gpukernel_build::Request;
+use gpukernel_build::{Batch, Request, Selection};
 use inkwell::AddressSpace;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -20,8 +20,9 @@ use super::debug_info::{self, Metadata, Node, TypeTable, names::Aliases};
 use super::kernels::{self, Candidate};
 use super::lexer::{self, Token};
 use super::llvm_types::Passed;
+use super::report::{Answer, Failed, Report};
+use super::selection;
 use super::source::SourceFile;
-use super::{Failed, Report, selection};
 
 /// SPIR is no vendor's target, so clang takes the file's generic branches.
 const FLAGS: &[&str] = &["-x cl -cl-std=CL1.2 --target=spir64 -g -fstandalone-debug"];
@@ -32,10 +33,11 @@ const LOCAL: u16 = 3;
 
 pub fn compile(
     context: &Context,
-    request: &Request,
+    batch: &Batch,
     source: &SourceFile,
     report: &mut Report,
-) -> Result<Artifact, Failed> {
+) -> Result<Vec<Answer<Artifact>>, Failed> {
+    let request = &batch.request;
     let text = includes::flatten(request, source, &mut report.inputs);
     let text = report.check(text)?;
     let module = read(context, request, source, &text, report)?;
@@ -51,22 +53,19 @@ pub fn compile(
     };
     let all = kernels::find(&module, &metadata, &file.table.aliases);
 
-    let mut artifact = Artifact::default();
-    for candidate in report.check(selection::select(&all, &request.selection, source))? {
-        let mut signature = candidate.signature();
-        match file.kernel(&candidate, &mut signature) {
-            Ok(kernel) => artifact.kernels.push(kernel),
-            Err(reason) => artifact.refused.push(kernels::refusal(signature, reason)),
-        }
-    }
+    let answer = |selection: Selection| {
+        let selected = selection::select(&all, &selection, source);
+        Answer::new(selection, selected.map(|selected| file.artifact(selected)))
+    };
+    let selections = batch.selections().cloned().chain(selection::guessed(&all, batch));
+    let answers = selections.map(answer).collect();
     if request.options.checked {
         let message = format!("`{}` is OpenCL C, so checked mode does not guard it", source.name);
         report
             .diagnostics
             .push(Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) });
     }
-    artifact.types = file.table.types;
-    Ok(artifact)
+    Ok(answers)
 }
 
 fn read<'ctx>(
@@ -86,7 +85,7 @@ fn read<'ctx>(
     };
     let output = report.check(job.run())?;
     report.diagnostics.extend(output.diagnostics);
-    let bitcode = output.bitcode.ok_or(Failed::Source)?;
+    let bitcode = output.bitcode.ok_or(Failed)?;
     // Whatever clang had to open, the driver would look for at run time.
     if let Some(header) = output.headers.first() {
         let message = format!("`{}` cannot be included at build time", header.display());
@@ -105,6 +104,19 @@ struct File<'ctx, 'a> {
 }
 
 impl<'a> File<'_, 'a> {
+    fn artifact(&mut self, selected: Vec<Candidate<'_, 'a>>) -> Artifact {
+        let mut artifact = Artifact::default();
+        for candidate in selected {
+            let mut signature = candidate.signature();
+            match self.kernel(&candidate, &mut signature) {
+                Ok(kernel) => artifact.kernels.push(kernel),
+                Err(reason) => artifact.refused.push(kernels::refusal(signature, reason)),
+            }
+        }
+        let table = std::mem::replace(&mut self.table, TypeTable::new(Aliases::default()));
+        Artifact { types: table.types, ..artifact }
+    }
+
     fn kernel(
         &mut self,
         kernel: &Candidate<'_, 'a>,

@@ -11,10 +11,12 @@ use syn::LitStr;
 use super::scopes::{self, ItemPath, Names, Namespace, Scopes};
 use super::types::RustTypes;
 use super::value::Plan;
-use crate::compile::{self, Compiled};
+use crate::compile::Compiled;
+use crate::generate::cxx_doc;
 use crate::generate::launch::{self, Argument, Callee};
-use crate::generate::{Runtime, cxx_doc};
+use crate::messages;
 use crate::parse::Slice;
+use crate::paths::Runtime;
 
 pub struct Kernels<'a> {
     compiled: &'a Compiled,
@@ -89,7 +91,7 @@ impl<'a> Kernels<'a> {
                     quote!(#head { #body })
                 }
                 Err(reason) => {
-                    refused(&compile::describe(&self.compiled.request, reason), &arguments)
+                    refused(&messages::describe(&self.compiled.request, reason), &arguments)
                 }
             };
             let doc = launch::signature_doc(entry.signature);
@@ -134,7 +136,7 @@ fn check(attribute: &Attribute, compiled: &Compiled, entries: &[Entry]) -> syn::
     for name in attribute.only.iter().flatten() {
         let asked = (entries.iter()).filter(|entry| entry.signature.name == name.value());
         for reason in asked.filter_map(|entry| entry.outcome.err()) {
-            let reason = compile::describe(&compiled.request, reason);
+            let reason = messages::describe(&compiled.request, reason);
             errors.push(syn::Error::new(name.span(), reason));
         }
     }

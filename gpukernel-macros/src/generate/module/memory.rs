@@ -8,7 +8,8 @@ use syn::ext::IdentExt;
 use super::layout::{Member, Part};
 use super::scopes::{ItemPath, Names};
 use super::types::{self, RustTypes};
-use crate::generate::{Private, Runtime, cxx_doc, describe};
+use crate::generate::{cxx_doc, describe};
+use crate::paths::{Private, Runtime};
 
 pub fn item(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
     let (ty, ident) = (&types.cxx[id], &path.ident);

@@ -17,8 +17,9 @@ use syn::ItemMod;
 
 pub use scopes::identifier;
 
-use super::{Private, Runtime, cxx_doc, launch};
+use super::{cxx_doc, launch};
 use crate::compile::Compiled;
+use crate::paths::{Private, Runtime};
 use kernels::Kernels;
 use scopes::{Namespace, Scopes};
 use types::RustTypes;

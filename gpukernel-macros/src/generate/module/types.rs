@@ -9,7 +9,8 @@ use super::layout::{self, Layout};
 use super::naming::{self, ShortName};
 use super::scopes::{ItemPath, Namespace, Scopes};
 use super::{memory, value};
-use crate::generate::{Runtime, describe};
+use crate::generate::describe;
+use crate::paths::Runtime;
 
 pub struct RustTypes<'a> {
     pub cxx: &'a Types,

@@ -7,7 +7,8 @@ use quote::quote;
 use super::memory::member_doc;
 use super::scopes::ItemPath;
 use super::types::RustTypes;
-use crate::generate::{Private, Runtime, cxx_doc};
+use crate::generate::cxx_doc;
+use crate::paths::{Private, Runtime};
 
 pub fn item(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
     let (form, members, ident) = (types.form(id), &types.layout(id).members, &path.ident);

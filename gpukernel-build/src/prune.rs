@@ -1,4 +1,4 @@
-//! Cuts an artifact down to one kernel, so that a `fn` declaration embeds nothing else.
+//! Cuts an artifact down to some kernels, so that a declaration embeds nothing else.
 
 use std::collections::BTreeSet;
 
@@ -6,35 +6,51 @@ use gpukernel_abi::{Artifact, DriverArg, Kernel, TypeId, TypeKind, Types, Variab
 
 pub fn to_kernel(artifact: &Artifact, kernel: &Kernel) -> Artifact {
     let mut kernel = kernel.clone();
-    let used = variable_uses(&mut kernel).map(|index| *index).collect();
-    let kept = closure(used, |index| {
-        let relocations = &artifact.variables[index as usize].relocations;
-        relocations.iter().map(|entry| entry.target).collect()
-    });
-    let mut variables = select(&artifact.variables, &kept);
-    let targets = (variables.iter_mut())
-        .flat_map(|variable| &mut variable.relocations)
-        .map(|entry| &mut entry.target);
-    renumber(variable_uses(&mut kernel).chain(targets), &kept);
-
+    let mut variables = variables(&artifact.variables, [], std::slice::from_mut(&mut kernel));
     let used = type_uses(&mut kernel, &mut variables).map(|index| *index);
     let kept = closure(used.collect(), |index| {
         let mut kind = artifact.types[TypeId(index)].kind.clone();
-        parts(&mut kind).into_iter().map(|index| *index).collect()
+        inner_types(&mut kind).into_iter().map(|index| *index).collect()
     });
     let mut types = select(&artifact.types.0, &kept);
-    let inner = types.iter_mut().flat_map(|ty| parts(&mut ty.kind));
+    let inner = types.iter_mut().flat_map(|ty| inner_types(&mut ty.kind));
     renumber(type_uses(&mut kernel, &mut variables).chain(inner), &kept);
 
     Artifact { types: Types(types), kernels: vec![kernel], variables, refused: Vec::new() }
 }
 
-fn variable_uses(kernel: &mut Kernel) -> impl Iterator<Item = &mut u32> {
-    let args = (kernel.programs.iter_mut()).flat_map(|program| &mut program.args);
-    args.filter_map(|arg| match arg {
-        DriverArg::Variable(index, _) => Some(index),
-        _ => None,
-    })
+/// The `wanted` ones of `all`, then those that the kernels use, then what any of them points to.
+/// The kernels are changed to use the result.
+pub fn variables(
+    all: &[Variable],
+    wanted: impl IntoIterator<Item = u32>,
+    kernels: &mut [Kernel],
+) -> Vec<Variable> {
+    let mut places = vec![None; all.len()];
+    let mut keep = |kept: &mut Vec<Variable>, index: u32| {
+        *places[index as usize].get_or_insert_with(|| {
+            kept.push(all[index as usize].clone());
+            kept.len() as u32 - 1
+        })
+    };
+    let mut kept = Vec::new();
+    for index in wanted {
+        keep(&mut kept, index);
+    }
+    let programs = kernels.iter_mut().flat_map(|kernel| &mut kernel.programs);
+    for arg in programs.flat_map(|program| &mut program.args) {
+        if let DriverArg::Variable(index, _) = arg {
+            *index = keep(&mut kept, *index);
+        }
+    }
+    let mut next = 0;
+    while next < kept.len() {
+        let mut relocations = std::mem::take(&mut kept[next].relocations);
+        relocations.iter_mut().for_each(|entry| entry.target = keep(&mut kept, entry.target));
+        kept[next].relocations = relocations;
+        next += 1;
+    }
+    kept
 }
 
 fn type_uses<'a>(
@@ -46,7 +62,8 @@ fn type_uses<'a>(
     params.chain(declared.map(|(_, ty)| &mut ty.0))
 }
 
-fn parts(kind: &mut TypeKind) -> Vec<&mut u32> {
+/// The indices of the types that a type is made of or points to.
+pub fn inner_types(kind: &mut TypeKind) -> Vec<&mut u32> {
     match kind {
         TypeKind::Pointer { pointee: ty, .. }
         | TypeKind::LocalPointer { pointee: ty }
