@@ -123,13 +123,14 @@ impl<'ctx> Finder<'_, 'ctx> {
         };
         let (batch, source) = (self.batch, self.source);
         let is_asked = |name: &str| batch.selections().any(|it| it.name() == Some(name));
+        let is_wanted = |name: &str| is_asked(name) || batch.siblings.guesses.contains(name);
         let (mut symbols, mut unknown) = (Vec::new(), Vec::new());
         for (name, outcome) in outcomes {
             match outcome {
                 Outcome::Symbol(symbol, warnings) => symbols.push((name, symbol, warnings)),
                 Outcome::Unknown(reasons) => unknown.push((name, reasons)),
                 // An alias that fails keeps the plain module's answer, which lists the kernels.
-                Outcome::Broken(diagnostics) if name.contains('<') && is_asked(name) => {
+                Outcome::Broken(diagnostics) if name.contains('<') && is_wanted(name) => {
                     self.answer(Answer { selection: named(name), found: None, diagnostics });
                 }
                 Outcome::Broken(_) => {}
@@ -138,7 +139,7 @@ impl<'ctx> Finder<'_, 'ctx> {
         let probed = module.map(|module| {
             let variables = Catalogue::with(&module, source, |catalogue| {
                 for (name, symbol, diagnostics) in symbols {
-                    if !is_asked(name) && !batch.siblings.guesses.contains(name) {
+                    if !is_wanted(name) {
                         continue;
                     }
                     match instance(catalogue, name, &symbol) {
