@@ -79,9 +79,7 @@ fn main() {
     };
     let mut trials: Vec<_> = paths.iter().cloned().map(file).collect();
     trials.extend(text::trials());
-    trials.push(
-        Trial::test("every_pass_and_analysis_has_a_file", move || every_name_has_a_file(&paths))
-            .with_ignored_flag(true),
-    );
+    let complete = move || every_name_has_a_file(&paths);
+    trials.push(Trial::test("every_pass_and_analysis_has_a_file", complete));
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }

@@ -1,6 +1,6 @@
 //! The text form reads back, and broken text is an error.
 
-use gpukernel_abi::{Options, Request, Selection, Source};
+use gpukernel_build::{Options, Request, Selection, Source};
 use gpukernel_compiler::alone;
 use libtest_mimic::{Failed, Trial};
 
