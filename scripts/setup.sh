@@ -45,8 +45,13 @@ set_up() {
         ocl-icd-libopencl1 pocl-opencl-icd "${@:2}"
 }
 
-# The same, with what only the tests need.
+# The same, with what only the tests need. It sets venv to a Python environment.
 set_up_tests() {
     set_up "$1" oclgrind libeigen3-dev libcub-dev git shellcheck python3-venv
     mkdir -p "$target"
+    venv=$target/venv
+    [[ -x $venv/bin/pip ]] || python3 -m venv "$venv"
+    # NVIDIA's assembler needs no GPU, and none of its package's dependencies.
+    [[ -x $target/ptxas/nvidia/cu13/bin/ptxas ]] ||
+        "$venv/bin/pip" install --quiet --no-deps --upgrade --target "$target/ptxas" nvidia-cuda-nvcc==13.0.88
 }

@@ -1,15 +1,19 @@
-//! Every case of `conformance/` under the `cpu` and `portable` lowerings, and under Oclgrind.
+//! Every case of `conformance/` under the `cpu` and `portable` lowerings, under Oclgrind, and
+//! through compilers for GPUs.
 //!
 //! Each runs in a process of its own, so that a driver's crash fails one test. The artifacts stay
 //! in `target/tmp/conformance`, for `run-cases` on other devices.
 
+#[path = "../common/mod.rs"]
 mod common;
+mod compilers;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, OnceLock};
 
+use gpukernel_abi::Artifact;
 use gpukernel_build::Options;
 use gpukernel_tests::conformance;
 use libtest_mimic::{Arguments, Failed, Trial};
@@ -82,6 +86,19 @@ fn main() -> gpukernel_tests::library::Result<()> {
             });
             trials.push(trial.with_ignored_flag(is_slow));
         }
+    }
+    for build in &compilers::BUILDS {
+        for case in cases.iter().cloned() {
+            trials.push(Trial::test(format!("{}::{}", build.name, case.0), move || {
+                let (name, compiled) = &*case;
+                compiled.get_or_init(|| compile(name)).clone()?;
+                let bytes = fs::read(artifacts().join(format!("{name}.gpk")))?;
+                build.check(&Artifact::from_bytes(&bytes)?)
+            }));
+        }
+        trials.push(Trial::test(format!("{}::a_planted_mistake_is_caught", build.name), || {
+            build.check_planted(common::compile(folder(), "scalars.cu", Options::default())?)
+        }));
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }
