@@ -34,6 +34,9 @@ pub struct Kernel {
     pub nvidia_only: Option<Diagnostic>,
     /// The places that a fault report can name, by index.
     pub sites: Vec<Site>,
+    /// It is known not to call `printf`, so its status buffer needs no log.
+    #[serde(default)]
+    pub never_prints: bool,
 }
 
 /// Where a launch's values go in the argument block: one run of bytes that starts with
@@ -180,6 +183,9 @@ pub struct Variable {
     /// The leading bytes of the initial value; the rest is zero.
     pub initial: Compressed,
     pub relocations: Vec<Relocation>,
+    /// It is known to be `__constant__`, so only the host writes it.
+    #[serde(default)]
+    pub constant: bool,
 }
 
 /// Before the first use, the device address of variable `target` is added to the `u64` at `offset`.

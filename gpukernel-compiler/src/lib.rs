@@ -79,6 +79,7 @@ fn untranslated(unit: Unit<'_>, checked: bool) -> Artifact {
                 programs: Vec::new(),
                 nvidia_only: None,
                 sites: Vec::new(),
+                never_prints: false,
             }),
             Err(reason) => artifact.refused.push(Refusal { signature, reason }),
         }

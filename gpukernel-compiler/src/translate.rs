@@ -138,6 +138,7 @@ fn programs(
         programs,
         nvidia_only,
         sites,
+        never_prints: !map.prints,
     })
 }
 

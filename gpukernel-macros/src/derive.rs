@@ -20,8 +20,8 @@ pub fn device_copy(input: &DeriveInput) -> syn::Result<TokenStream> {
             quote!(#Private::Kind::Struct(#fields))
         }
         Data::Union(data) => {
-            let fields = data.fields.named.iter().map(|field| shape(&field.ty));
-            quote!({ #(let _ = #fields;)* #Private::Kind::Opaque })
+            let fields = field_shapes(&data.fields.clone().into(), shape, |_| quote!(0));
+            quote!(#Private::Kind::Union(#fields))
         }
         Data::Enum(data) => {
             return Err(Error::new(
@@ -182,5 +182,5 @@ fn field_shapes(
 
 fn own_shape(input: &DeriveInput, kind: &TokenStream) -> TokenStream {
     let name = input.ident.unraw().to_string();
-    quote!(&#Private::Shape { name: #name, size: ::core::mem::size_of::<Self>(), kind: #kind })
+    quote!(&#Private::Shape::of::<Self>(#name, #kind))
 }

@@ -23,6 +23,11 @@
 
 #![warn(missing_docs)]
 
+// From the top down, each imports only those after it: module, api and typed are the typed API;
+// launch, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
+mod api;
+mod blame;
+mod config;
 mod device;
 mod driver;
 mod error;
@@ -30,43 +35,31 @@ mod launch;
 mod memory;
 mod module;
 mod profile;
-mod status;
-mod stream;
+mod queue;
 mod typed;
+mod util;
 
 pub use gpukernel_macros::{DeviceCopy, KernelArg, kernel};
 pub use half;
 pub use opencl3;
 
-pub use device::{Device, DeviceKind, Limits};
-pub use error::{Error, Result};
-pub use launch::{Dim3, LaunchConfig, Lowering};
-pub use memory::{Aliased, Buffer, DevicePtr, NULL, Null, PinnedBuffer, SvmBuffer, View, ViewMut};
+pub use api::{Aliased, Buffer, Device, Event, PinnedBuffer, Stream, SvmBuffer, View, ViewMut};
+pub use config::{Dim3, LaunchConfig};
+pub use device::{DeviceKind, Limits};
+pub use error::{Error, ErrorKind, Fault, FaultKind, Result};
+pub use launch::Lowering;
 pub use module::{Arg, Kernel, Module, Variable};
-pub use status::Fault;
-pub use stream::{Event, Stream};
 pub use typed::{
-    DeviceCopy, KernelArg, Like, Local, NullableArg, NullableMutArg, Ptr, PtrMut, SliceArg,
-    SliceMutArg,
+    DeviceCopy, DevicePtr, KernelArg, Like, Local, NULL, Null, NullableArg, NullableMutArg, Ptr,
+    PtrMut, SliceArg, SliceMutArg,
 };
 
 /// What generated code and `cargo gpukernel` need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::device::{MissingIcd, missing_icds};
+    pub use crate::driver::{MissingIcd, missing_icds};
     pub use crate::launch::Packer;
     pub use crate::memory::RawPointer;
     pub use crate::module::EmbeddedModule;
     pub use crate::typed::generated::*;
-}
-
-/// Locks a mutex even if a thread panicked under it: each of ours is consistent between steps.
-fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(std::sync::PoisonError::into_inner)
-}
-
-/// Tells the user what no caller can be told. Unlike `eprintln!`, it cannot panic.
-fn warn(message: std::fmt::Arguments<'_>) {
-    use std::io::Write;
-    let _ = writeln!(std::io::stderr(), "gpukernel: {message}");
 }

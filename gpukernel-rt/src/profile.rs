@@ -10,9 +10,9 @@ use std::{env, process};
 
 use gpukernel_abi::profile::{Kind, Record, VARIABLE};
 
-use crate::driver::ClEvent;
-use crate::lock;
-use crate::stream::Queue;
+use crate::device::Context;
+use crate::driver::{ClEvent, fork};
+use crate::util::{lock, warn};
 
 /// How many commands are enqueued between looks for finished ones.
 const BATCH: usize = 1024;
@@ -29,7 +29,7 @@ static PROFILE: LazyLock<Option<Mutex<Profile>>> = LazyLock::new(|| {
     let file = fs::create_dir_all(&folder)
         .and_then(|()| File::options().create(true).append(true).open(&path))
         .inspect_err(|error| {
-            crate::warn(format_args!("cannot write {}: {error}", path.display()));
+            warn(format_args!("cannot write {}: {error}", path.display()));
         });
     Some(Mutex::new(Profile { file: BufWriter::new(file.ok()?), pending: Vec::new() }))
 });
@@ -59,7 +59,8 @@ impl Drop for Pause {
     }
 }
 
-pub(crate) fn record(queue: &Queue, kind: Kind, name: &str, event: &ClEvent) {
+/// `stream` is the index of the queue.
+pub(crate) fn record(context: &Context, stream: usize, kind: Kind, name: &str, event: &ClEvent) {
     let Some(profile) = PROFILE.as_ref().filter(|_| !PAUSED.get()) else {
         return;
     };
@@ -71,8 +72,8 @@ pub(crate) fn record(queue: &Queue, kind: Kind, name: &str, event: &ClEvent) {
     let record = Record {
         name: name.to_owned(),
         kind,
-        device: format!("{}: {}", queue.context.index, queue.context.info.name),
-        stream: queue.index as u32,
+        device: format!("{}: {}", context.index, context.info.name),
+        stream: stream as u32,
         start_ns: 0,
         end_ns: 0,
     };
@@ -90,7 +91,8 @@ pub(crate) fn write_finished() {
 }
 
 extern "C" fn write_all() {
-    if let Some(profile) = &*PROFILE {
+    // In the child of a fork, the pending commands are the parent's.
+    if let Some(profile) = PROFILE.as_ref().filter(|_| !fork::is_child()) {
         let mut profile = lock(profile);
         // A command that failed has no times, and is left out.
         profile.pending.retain(|(_, event)| event.wait().is_ok());
@@ -102,7 +104,7 @@ impl Profile {
     fn write_finished(&mut self) {
         if let Err(error) = self.try_write_finished() {
             static TOLD: Once = Once::new();
-            TOLD.call_once(|| crate::warn(format_args!("the profile is incomplete: {error}")));
+            TOLD.call_once(|| warn(format_args!("the profile is incomplete: {error}")));
         }
     }
 

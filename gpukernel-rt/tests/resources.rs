@@ -7,9 +7,9 @@ mod support;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::Mutex;
+use std::thread;
 
-use gpukernel_abi::DriverArg;
-use gpukernel_rt::{Buffer, NULL, SvmBuffer};
+use gpukernel_rt::{Buffer, NULL, Stream, SvmBuffer};
 use support::*;
 
 thread_local! {
@@ -45,8 +45,7 @@ static TURN: Mutex<()> = Mutex::new(());
 fn a_steady_launch_allocates_nothing() {
     let _turn = TURN.lock();
     let streams = [stream(), stream()];
-    let source = include_str!("runtime/programs/fail.cl");
-    let with_status = load(&like_add(source, &[DriverArg::Status]));
+    let [quiet, printing] = [false, true].map(|prints| load(&failing_artifact(prints)));
     let source = include_str!("runtime/programs/report.cl");
     let specialised = load(&like_add(source, &[])).specialize(&["n"]).unwrap();
     let from = Buffer::<u32>::zeroed(&streams[0], 3).unwrap();
@@ -54,7 +53,7 @@ fn a_steady_launch_allocates_nothing() {
     let mut round = |amount| {
         let before = HEAP.get().0;
         for stream in &streams {
-            for kernel in [&with_status, &specialised] {
+            for kernel in [&quiet, &printing, &specialised] {
                 launch(kernel, stream, one_thread(), (-1, amount), &from, &mut to).unwrap();
             }
         }
@@ -65,6 +64,58 @@ fn a_steady_launch_allocates_nothing() {
     round(0);
     round(1);
     assert_eq!((2..50).map(round).sum::<usize>(), 0);
+}
+
+#[test]
+fn launches_on_many_buffers_and_views_allocate_nothing() {
+    let _turn = TURN.lock();
+    let (stream, kernel) = (stream(), load(&failing_artifact(false)));
+    let mut buffers = [(); 40].map(|()| Buffer::<u32>::zeroed(&stream, 3).unwrap());
+    launch(&kernel, &stream, one_thread(), (-1, 0), NULL, &mut buffers[0]).unwrap();
+    launch(&kernel, &stream, one_thread(), (-1, 0), NULL, buffers[0].slice_mut(1..)).unwrap();
+    let before = HEAP.get().0;
+    for _ in 0..3 {
+        for buffer in &mut buffers {
+            launch(&kernel, &stream, one_thread(), (-1, 0), NULL, buffer.slice_mut(1..)).unwrap();
+        }
+    }
+    assert_eq!(HEAP.get().0 - before, 0);
+}
+
+/// What `malloc` has handed out. That has a CPU device's buffers, also those not yet touched.
+fn allocated_mib() -> i64 {
+    unsafe extern "C" {
+        safe fn mallinfo2() -> Counters;
+    }
+    #[repr(C)]
+    struct Counters([usize; 10]);
+    let Counters([_, _, _, _, mapped, _, _, in_heaps, ..]) = mallinfo2();
+    (mapped + in_heaps) as i64 >> 20
+}
+
+#[test]
+fn dropped_streams_and_ended_threads_keep_no_status_buffers() {
+    let _turn = TURN.lock();
+    let kernel = load(&failing_artifact(true));
+    let run = |stream: &Stream, n| {
+        let mut out = Buffer::<u32>::zeroed(stream, 1).unwrap();
+        launch(&kernel, stream, one_thread(), (n, 0), NULL, &mut out).unwrap();
+    };
+    let on_streams = |count| Vec::from_iter((0..count).map(|_| stream()).inspect(|it| run(it, -1)));
+    let shared = stream();
+    let on_threads = |count| {
+        for n in (-1..1).cycle().take(count) {
+            thread::scope(|scope| scope.spawn(|| run(&shared, n)).join().unwrap());
+        }
+    };
+    drop(on_streams(2));
+    on_threads(20);
+    let before = allocated_mib();
+    drop(on_streams(100));
+    assert!(allocated_mib() - before < 80, "{} MiB for streams", allocated_mib() - before);
+    on_threads(500);
+    assert!(allocated_mib() - before < 80, "{} MiB for threads", allocated_mib() - before);
+    assert_fails(shared.synchronize(), "assertion");
 }
 
 /// The driver's memory counts too.

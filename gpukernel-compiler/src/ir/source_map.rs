@@ -26,6 +26,8 @@ pub struct Frame {
 pub struct SourceMap {
     frames: Vec<Frame>,
     pub sites: Vec<Site>,
+    /// Whether the kernel may call `printf`.
+    pub prints: bool,
     site_numbers: FxHashMap<Site, u32>,
 }
 

@@ -184,11 +184,12 @@ fn describe_overload(overload: &Overload, compiled: &Compiled) -> TokenStream {
     let params = params.map(|(index, param)| {
         let kernel = overload.outcome.ok();
         let (offset, slot) = kernel.map_or((0, 0), |kernel| launch::position(kernel, index));
-        let first = kernel.and_then(|kernel| kernel.layout.pointers.get(slot));
-        let written = first.is_some_and(|first| first.access == Access::Write);
+        let slots = kernel.iter().flat_map(|kernel| &kernel.layout.pointers[slot..]);
+        let slots = slots.take(compiled.artifact.types.pointers(param.ty).len());
+        let written = slots.map(|slot| slot.access == Access::Write);
         let (text, ty, offset) = (param.to_string(), param.ty.0 as usize, offset as usize);
         quote!(#Private::cxx::Param {
-            text: #text, ty: #ty, offset: #offset, slot: #slot, written: #written,
+            text: #text, ty: #ty, offset: #offset, slot: #slot, written: &[#(#written),*],
         })
     });
     let artifact = match overload.outcome {

@@ -1,16 +1,17 @@
 //! The one OpenCL context of each device, and the list of devices.
 
-use std::sync::{Mutex, OnceLock, Weak};
+use std::sync::{Mutex, OnceLock};
 
 use cl3::types::cl_device_id;
 use opencl3::context::Context as ClContext;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device as ClDevice};
 
-use super::{Info, missing_icds};
-use crate::driver::During;
-use crate::memory::HostMemory;
-use crate::stream::{History, Lease, Queue, Timeline};
-use crate::{Error, Result};
+use super::Info;
+use crate::driver::{During, fork, missing_icds};
+use crate::error::{Error, Result};
+use crate::util::lock;
+
+static ALL: OnceLock<Result<Vec<Context>>> = OnceLock::new();
 
 /// What the whole process shares about one device. It lives until the process ends.
 pub(crate) struct Context {
@@ -21,18 +22,30 @@ pub(crate) struct Context {
     /// Made on first use, because listing devices should not wake every GPU.
     handle: OnceLock<ClContext>,
     creating: Mutex<()>,
-    pub default_queue: OnceLock<&'static Queue>,
-    pub default_lease: Mutex<Weak<Lease>>,
-    pub timeline: Mutex<Timeline>,
-    /// One history for all shared virtual memory, since a kernel may reach any of it.
-    pub svm_history: History,
-    pub host_memory: HostMemory,
+}
+
+/// What a higher layer keeps for each device.
+pub(crate) struct PerDevice<T>(OnceLock<Vec<T>>);
+
+impl<T: Default> PerDevice<T> {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    pub fn get(&self, context: &Context) -> &T {
+        let devices = || ALL.get().into_iter().flatten().flatten();
+        &self.0.get_or_init(|| devices().map(|_| T::default()).collect())[context.index]
+    }
 }
 
 impl Context {
+    pub fn new(index: usize, device: ClDevice, info: Info) -> Self {
+        Self { index, device, info, handle: OnceLock::new(), creating: Mutex::default() }
+    }
+
     /// Every usable device; never empty.
     pub fn all() -> Result<&'static [Self]> {
-        static ALL: OnceLock<Result<Vec<Context>>> = OnceLock::new();
+        fork::check()?;
         ALL.get_or_init(discover).as_deref().map_err(Error::clone)
     }
 
@@ -41,10 +54,11 @@ impl Context {
     }
 
     pub fn handle(&self) -> Result<&ClContext> {
+        fork::check()?;
         if let Some(handle) = self.handle.get() {
             return Ok(handle);
         }
-        let _alone = crate::lock(&self.creating);
+        let _alone = lock(&self.creating);
         if let Some(handle) = self.handle.get() {
             return Ok(handle);
         }
@@ -70,6 +84,7 @@ impl std::fmt::Display for Context {
 }
 
 fn discover() -> Result<Vec<Context>> {
+    fork::watch();
     if let Err(error) = cl3::load_library() {
         return Err(Error::NoDevice(format!(
             "the OpenCL library could not be loaded ({error}); install an ICD loader and a driver, \
@@ -82,18 +97,7 @@ fn discover() -> Result<Vec<Context>> {
         for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
             let device = ClDevice::new(id);
             if let Ok(Some(info)) = Info::read(&platform, &device) {
-                found.push(Context {
-                    index: found.len(),
-                    device,
-                    info,
-                    handle: OnceLock::new(),
-                    creating: Mutex::default(),
-                    default_queue: OnceLock::new(),
-                    default_lease: Mutex::default(),
-                    timeline: Mutex::default(),
-                    svm_history: History::default(),
-                    host_memory: HostMemory::default(),
-                });
+                found.push(Context::new(found.len(), device, info));
             }
         }
     }

@@ -3,7 +3,7 @@
 use opencl3::device::{self as cl, Device as ClDevice};
 use opencl3::platform::Platform;
 
-const NVIDIA_VENDOR_ID: u32 = 0x10de;
+use crate::driver::{Driver, Identity};
 
 /// What sort of processor a device is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,22 +49,14 @@ pub struct Limits {
     pub svm: bool,
 }
 
-/// The drivers that we treat in a way of their own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Driver {
-    /// NVIDIA's own, with the device's compute capability, such as 90.
-    Nvidia(u32),
-    Pocl,
-    Oclgrind,
-    Other,
-}
-
 #[derive(Clone, Debug)]
 pub(crate) struct Info {
     pub name: String,
     pub platform: String,
     pub driver_version: String,
-    pub driver: Driver,
+    pub driver: &'static Driver,
+    /// The compute capability, such as 90, if the driver takes inline PTX.
+    pub ptx: Option<u32>,
     pub kind: DeviceKind,
     pub limits: Limits,
     /// Whether it shares the host's memory, as an integrated GPU does.
@@ -92,26 +84,27 @@ impl Info {
         let extensions = device.extensions()?;
         let has = |wanted| extensions.split_whitespace().any(|found| found == wanted);
 
-        let driver = if platform_name.contains("Portable Computing Language") {
-            Driver::Pocl
-        } else if platform_name.contains("Oclgrind") {
-            Driver::Oclgrind
-        } else if device.vendor_id()? == NVIDIA_VENDOR_ID && platform_name.contains("NVIDIA") {
-            let major = device.compute_capability_major_nv()?;
-            Driver::Nvidia(major * 10 + device.compute_capability_minor_nv()?)
-        } else {
-            Driver::Other
+        let types = device.dev_type()?;
+        let driver = Driver::of(&Identity {
+            platform: &platform_name,
+            vendor_id: device.vendor_id()?,
+            is_cpu: types & cl::CL_DEVICE_TYPE_CPU != 0,
+        });
+        let ptx = match driver.ptx {
+            true => Some(
+                device.compute_capability_major_nv()? * 10
+                    + device.compute_capability_minor_nv()?,
+            ),
+            false => None,
         };
-        let kind = match device.dev_type()? {
-            // Oclgrind claims to be of every type.
-            _ if driver == Driver::Oclgrind => DeviceKind::Other,
+        let kind = match types {
+            _ if driver.simulator => DeviceKind::Other,
             bits if bits & cl::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
             bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
             _ => DeviceKind::Other,
         };
-        let sub_group_options = match driver {
-            // PoCL advertises shuffles, but they are wrong when only one warp makes them.
-            Driver::Pocl | Driver::Oclgrind | Driver::Nvidia(_) => None,
+        let sub_group_options = match driver.unfit_sub_groups {
+            Some(_) => None,
             _ if !has("cl_khr_subgroup_shuffle") => has("cl_intel_subgroups").then_some(""),
             _ if version.starts_with("OpenCL 2.") => Some("-cl-std=CL2.0"),
             _ => Some("-cl-std=CL3.0"),
@@ -124,10 +117,9 @@ impl Info {
         let limits = Limits {
             compute_units: device.max_compute_units()?,
             memory_bytes,
-            max_allocation_bytes: match driver {
-                // It reports a quarter of its memory, but allocates all of it.
-                Driver::Nvidia(_) => memory_bytes,
-                _ => device.max_mem_alloc_size()?,
+            max_allocation_bytes: match driver.understates_allocations {
+                true => memory_bytes,
+                false => device.max_mem_alloc_size()?,
             },
             shared_bytes: device.local_mem_size()?,
             max_threads: match kind {
@@ -145,6 +137,7 @@ impl Info {
             platform: platform_name,
             driver_version,
             driver,
+            ptx,
             kind,
             limits,
             integrated: device.host_unified_memory().unwrap_or(false),
@@ -156,10 +149,6 @@ impl Info {
         }))
     }
 
-    pub fn is_nvidia(&self) -> bool {
-        matches!(self.driver, Driver::Nvidia(_))
-    }
-
     /// Greater for a device that makes a better default.
     pub fn rank(&self) -> impl Ord + use<> {
         let gpu = self.kind == DeviceKind::Gpu;
@@ -168,7 +157,7 @@ impl Info {
             self.kind == DeviceKind::Cpu,
             gpu && !self.integrated,
             // The same card may also appear through a driver that has no inline PTX.
-            self.is_nvidia(),
+            self.ptx.is_some(),
             if gpu { self.limits.compute_units } else { 0 },
         )
     }

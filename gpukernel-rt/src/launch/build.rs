@@ -6,17 +6,18 @@ use opencl3::program::Program as ClProgram;
 
 use crate::device::Context;
 use crate::driver::During;
-use crate::{Error, Result};
+use crate::driver::fork::ParentOwned;
+use crate::error::{Error, Result};
 
-pub(crate) struct Built {
+pub(super) struct Built {
     pub kernel: ClKernel,
     pub unsaved: Option<Unsaved>,
 }
 
 /// A program that the disk cache lacks. It is best saved after it has run, because PoCL compiles
 /// for a work-group size only then.
-pub(crate) struct Unsaved {
-    program: ClProgram,
+pub(super) struct Unsaved {
+    program: ParentOwned<ClProgram>,
     shelf: Shelf,
     key: Key,
 }
@@ -29,7 +30,7 @@ impl Unsaved {
 }
 
 /// What to build. `name` is for messages.
-pub(crate) struct Recipe<'a> {
+pub(super) struct Recipe<'a> {
     pub name: &'a str,
     pub source: &'a str,
     pub options: &'a str,
@@ -62,7 +63,7 @@ impl Recipe<'_> {
             });
         }
         let kernel = ClKernel::create(&program, self.entry).during("clCreateKernel")?;
-        let unsaved = shelf.map(|shelf| Unsaved { program, shelf, key });
+        let unsaved = shelf.map(|shelf| Unsaved { program: ParentOwned::new(program), shelf, key });
         Ok(Built { kernel, unsaved })
     }
 }

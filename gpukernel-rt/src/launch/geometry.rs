@@ -1,11 +1,12 @@
 //! Turns CUDA's grid into OpenCL's work-items, and checks that the device can take them.
 
-use gpukernel_abi::{DriverArg, Program, Target};
+use gpukernel_abi::{DriverArg, Kernel, Program, Target};
 
-use super::{Packer, WARP};
-use crate::device::Info;
+use super::Packer;
+use crate::config::{LaunchConfig, WARP};
+use crate::device::{DeviceKind, Info};
 use crate::driver::NdRange;
-use crate::{DeviceKind, LaunchConfig};
+use crate::error::{Error, Result};
 
 /// The most private memory that a work-group may take from the stack of a CPU driver's thread.
 const CPU_STACK_BYTES: u64 = 1 << 20;
@@ -13,6 +14,16 @@ const CPU_STACK_BYTES: u64 = 1 << 20;
 const SCRATCH_BYTES: u64 = 64 << 20;
 /// CPU drivers count work-groups in 32 bits.
 const MOST_GROUPS: u64 = 1 << 30;
+
+/// Applies the limits that hold on every device.
+pub(super) fn check_config(kernel: &Kernel, config: &LaunchConfig) -> Result<()> {
+    (config.check(kernel.max_threads)).map_err(|reason| invalid(kernel, &reason))
+}
+
+pub(super) fn invalid(kernel: &Kernel, reason: &str) -> Error {
+    let name = &kernel.signature.name;
+    Error::InvalidLaunch(format!("cannot launch kernel `{name}`: {reason}"))
+}
 
 /// The bytes of `local` memory that an argument asks for, if it is of that kind. Drivers refuse 0.
 pub(super) fn local_bytes(arg: DriverArg, config: &LaunchConfig, packer: &Packer) -> Option<u64> {

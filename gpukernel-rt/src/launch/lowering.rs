@@ -4,8 +4,8 @@ use std::{env, fmt};
 
 use gpukernel_abi::{Kernel, Program, Target};
 
-use crate::device::{Context, Driver, Info};
-use crate::{DeviceKind, Error, Result};
+use crate::device::{Context, DeviceKind, Info};
+use crate::error::{Error, Result};
 
 /// A way of giving CUDA's warps and barriers their meaning on a device.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,7 +61,7 @@ impl fmt::Display for Lowering {
 }
 
 fn has_native(info: &Info) -> bool {
-    info.is_nvidia() || info.sub_group_options.is_some()
+    info.ptx.is_some() || info.sub_group_options.is_some()
 }
 
 /// Indices into a kernel's programs.
@@ -96,13 +96,11 @@ fn choose_for(kernel: &Kernel, info: &Info, forced: Option<Lowering>) -> Result<
         _ if verbatim.is_some() => (None, verbatim),
         Lowering::Cpu => (None, find(Target::Cpu)),
         Lowering::Portable => (None, portable()),
-        Lowering::Native if info.is_nvidia() => (None, find(Target::Nvidia)),
+        Lowering::Native if info.ptx.is_some() => (None, find(Target::Nvidia)),
         Lowering::Native if has_native(info) => (find(Target::SubGroup), portable()),
         Lowering::Native => {
-            let why = match info.driver {
-                Driver::Pocl => "PoCL's sub-groups, where it has any, do not behave as warps",
-                _ => "the device has no sub-group shuffles",
-            };
+            let why =
+                info.driver.unfit_sub_groups.unwrap_or("the device has no sub-group shuffles");
             return Err(format!(
                 "GPUKERNEL_LOWERING=native needs an NVIDIA GPU or sub-groups, and {why}; \
                  use portable or cpu"
@@ -129,7 +127,7 @@ fn check_needs(program: &Program, info: &Info) -> Result<(), &'static str> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(super) mod tests {
     use gpukernel_abi::{Layout, Needs, Optional, Signature, Text};
 
     use super::*;
@@ -137,7 +135,7 @@ mod tests {
     const TARGETS: [Target; 5] =
         [Target::Nvidia, Target::SubGroup, Target::Portable, Target::PortableOnCpu, Target::Cpu];
 
-    fn kernel(needs: Needs) -> Kernel {
+    pub fn kernel(needs: Needs) -> Kernel {
         let program = |target| Program {
             target,
             source: Text::default(),
@@ -160,26 +158,23 @@ mod tests {
             programs: TARGETS.map(program).into(),
             nvidia_only: None,
             sites: Vec::new(),
+            never_prints: false,
         }
     }
 
-    fn device(kind: DeviceKind, driver: Driver, sub_groups: bool) -> Info {
-        Info {
-            kind,
-            driver,
-            sub_group_options: sub_groups.then_some(""),
-            ..Context::all().unwrap()[0].info.clone()
-        }
+    pub fn device(kind: DeviceKind, ptx: Option<u32>, sub_groups: bool) -> Info {
+        let sub_group_options = sub_groups.then_some("");
+        Info { kind, ptx, sub_group_options, ..Context::all().unwrap()[0].info.clone() }
     }
 
     #[test]
     fn each_kind_of_device_gets_its_program() {
         use Target::*;
-        let nvidia = device(DeviceKind::Gpu, Driver::Nvidia(90), false);
-        let [plain_gpu, gpu] = [false, true].map(|has| device(DeviceKind::Gpu, Driver::Other, has));
-        let intel_cpu = device(DeviceKind::Cpu, Driver::Other, true);
-        let pocl = device(DeviceKind::Cpu, Driver::Pocl, false);
-        let oclgrind = device(DeviceKind::Other, Driver::Oclgrind, false);
+        let nvidia = device(DeviceKind::Gpu, Some(90), false);
+        let [plain_gpu, gpu] = [false, true].map(|has| device(DeviceKind::Gpu, None, has));
+        let intel_cpu = device(DeviceKind::Cpu, None, true);
+        let pocl = device(DeviceKind::Cpu, None, false);
+        let oclgrind = device(DeviceKind::Other, None, false);
         let (native, portable) = (Some(Lowering::Native), Some(Lowering::Portable));
         let cases: [(_, _, &[Target]); 10] = [
             (&nvidia, None, &[Nvidia]),
@@ -198,13 +193,13 @@ mod tests {
                 .flat_map(|choice| choice.sub_group.into_iter().chain([choice.otherwise]))
                 .map(|index| TARGETS[index])
                 .collect();
-            assert_eq!(chosen, expected, "{:?} with {forced:?}", info.driver);
+            assert_eq!(chosen, expected, "{:?} with {forced:?}", info.kind);
         }
     }
 
     #[test]
     fn a_missing_feature_is_named() {
-        let mut info = device(DeviceKind::Gpu, Driver::Other, false);
+        let mut info = device(DeviceKind::Gpu, None, false);
         (info.limits.fp64, info.limits.atomics64) = (false, false);
         let refusal = |fp64, atomics64| {
             let needs = Needs { fp64, atomics64, ..Needs::default() };

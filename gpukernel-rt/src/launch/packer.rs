@@ -6,15 +6,16 @@ use std::ptr;
 use gpukernel_abi::convention::header;
 use gpukernel_abi::{Access, Layout, PointerSlot};
 
+use crate::config::LaunchConfig;
 use crate::device::Context;
-use crate::memory::{Allocation, RawPointer, Storage, SvmAddress};
-use crate::{Error, LaunchConfig, Result, lock};
+use crate::error::{Error, Result};
+use crate::memory::{Allocation, RawPointer, Region, SharedMemory, Storage, SvmAddress};
 
 /// Takes a launch's arguments, at the offsets and slot indices of the kernel's layout. Bytes that
 /// are never written are zero, and slots that are never set are null.
 #[derive(Default)]
 pub struct Packer {
-    /// It may hold a struct's uninitialised padding, so only known fields are ever read.
+    /// It may hold the unset bytes of a union, so only known fields are ever read.
     block: Vec<u8>,
     slots: Vec<Slot>,
 }
@@ -24,6 +25,9 @@ struct Slot {
     base: Base,
     offset: usize,
     size: usize,
+    /// The bytes before `offset` that the kernel may reach too.
+    before: usize,
+    writable: bool,
     /// The device of the memory.
     owner: Option<&'static Context>,
 }
@@ -43,7 +47,8 @@ pub(super) enum Binding<'a> {
     Svm(SvmAddress),
 }
 
-const NULL_SLOT: Slot = Slot { base: Base::Null, offset: 0, size: 0, owner: None };
+const NULL_SLOT: Slot =
+    Slot { base: Base::Null, offset: 0, size: 0, before: 0, writable: false, owner: None };
 
 thread_local! {
     /// Kept between launches, so that they allocate nothing.
@@ -61,9 +66,15 @@ impl Packer {
     #[inline]
     pub fn value<T: ?Sized>(&mut self, offset: u32, value: &T) {
         let size = size_of_val(value);
-        let to = self.block[offset as usize..][..size].as_mut_ptr();
+        let to = self.place(offset, size);
         // SAFETY: both sides have `size` bytes, and the copy is untyped.
         unsafe { ptr::copy_nonoverlapping(ptr::from_ref(value).cast(), to, size) };
+    }
+
+    /// Part of the argument block, to be changed in place.
+    #[inline]
+    pub(crate) fn place(&mut self, offset: u32, size: usize) -> *mut u8 {
+        self.block[offset as usize..][..size].as_mut_ptr()
     }
 
     /// Sets a pointer slot. The memory must stay borrowed until the launch call returns.
@@ -76,6 +87,8 @@ impl Packer {
             },
             offset: span.offset,
             size: span.size,
+            before: 0,
+            writable: pointer.writable,
             owner: Some(span.allocation.context),
         });
     }
@@ -125,13 +138,14 @@ impl Packer {
             return Ok(NULL_SLOT);
         }
         let (base, offset, size) =
-            (lock(&context.timeline).svm.find(address)).ok_or_else(|| {
+            (SharedMemory::of(context).map()?.find(address)).ok_or_else(|| {
                 Error::InvalidArgument(format!(
                     "`{}` is the address {address:#x}, which is in no live SvmBuffer of {context}",
                     declared.path
                 ))
             })?;
-        Ok(Slot { base: Base::Svm(base), offset, size: size - offset, owner: Some(context) })
+        let (base, size, owner) = (Base::Svm(base), size - offset, Some(context));
+        Ok(Slot { base, offset, size, before: offset, writable: true, owner })
     }
 
     pub(super) fn block(&self) -> &[u8] {
@@ -155,6 +169,24 @@ impl Packer {
             Base::Buffer(allocation) => Binding::Buffer(unsafe { &*allocation }),
             Base::Svm(address) => Binding::Svm(address),
         }
+    }
+
+    /// The bytes behind a slot that is not null, and whether they were lent to be written.
+    ///
+    /// # Safety
+    ///
+    /// As for [`binding`](Self::binding).
+    pub(super) unsafe fn region(&self, slot: usize) -> Option<(Region<'_>, bool)> {
+        let Slot { offset, size, before, writable, owner, .. } = self.slots[slot];
+        // SAFETY: passed on to the caller.
+        let region = match unsafe { self.binding(slot) } {
+            Binding::Null => return None,
+            Binding::Buffer(allocation) => allocation.region(offset, size),
+            Binding::Svm(SvmAddress(start)) => {
+                SharedMemory::of(owner?).region(start + offset - before..start + offset + size)
+            }
+        };
+        Some((region, writable))
     }
 
     pub(super) fn has_offsets(&self) -> bool {

@@ -7,11 +7,13 @@ use gpukernel_abi::convention::define;
 use gpukernel_abi::{Artifact, DriverArg, Kernel, Program, Target};
 
 use super::build::Recipe;
-use super::enqueue::Instance;
+use super::instance::Instance;
 use super::lowering::{self, Choice};
-use super::{Packer, WARP};
-use crate::device::{Context, Driver, Info};
-use crate::{Device, DeviceKind, Dim3, Error, Lowering, Result};
+use super::{Lowering, Packer};
+use crate::config::{Dim3, WARP};
+use crate::device::{Context, DeviceKind, Info};
+use crate::error::{Error, Result};
+use crate::util::warn;
 
 /// How many block shapes of a kernel get a build of their own.
 const MOST_SHAPES: usize = 8;
@@ -21,7 +23,7 @@ const MOST_GRIDS: usize = 4;
 const MOST_FIXED: usize = 32;
 
 /// What is known about a launch. With less, a more general variant is chosen.
-pub(crate) struct Known<'a> {
+pub(super) struct Known<'a> {
     pub artifact: &'a Artifact,
     pub kernel: &'a Kernel,
     pub block: Option<Dim3>,
@@ -55,7 +57,7 @@ struct Key {
 }
 
 #[derive(Default)]
-pub(crate) struct Variants {
+pub(super) struct Variants {
     built: Vec<(Key, Instance)>,
     shapes: Vec<Dim3>,
     grids: Vec<u32>,
@@ -68,31 +70,47 @@ pub(crate) struct Variants {
 
 impl Variants {
     /// The build for a launch, made now if this is the first such launch.
-    pub fn select(&mut self, device: &Device, known: &Known<'_>) -> Result<&mut Instance> {
-        let Choice { sub_group, otherwise } =
-            lowering::choose(known.kernel, device.context, device.forced)?;
+    pub fn select(
+        &mut self,
+        context: &Context,
+        forced: Option<Lowering>,
+        known: &Known<'_>,
+    ) -> Result<&mut Instance> {
+        let Choice { sub_group, otherwise } = lowering::choose(known.kernel, context, forced)?;
         let block = known.block.unwrap_or(WARP.into());
         if let Some(program) = sub_group
             && block.x.is_multiple_of(WARP)
-            && !(self.no_sub_groups && device.forced.is_none())
+            && !(self.no_sub_groups && forced.is_none())
         {
-            match self.find_or_build(device.context, known, program) {
-                Ok(index) if self.is_warp_sized(device.context, index, block) => {
+            match self.find_or_build(context, known, program) {
+                Ok(index) if self.is_warp_sized(context, index, block) => {
                     return Ok(&mut self.built[index].1);
                 }
                 Ok(_) => {}
-                Err(Error::Build { .. }) if device.forced.is_none() => self.no_sub_groups = true,
+                Err(error @ Error::Build { .. }) if forced.is_none() => {
+                    self.no_sub_groups = true;
+                    warn(format_args!(
+                        "kernel `{}` runs with the slower portable lowering, because its sub-group \
+                         program failed with {}: {error}",
+                        known.kernel.signature.name, context.info.driver.name
+                    ));
+                }
                 Err(error) => return Err(error),
             }
         }
-        let index = self.find_or_build(device.context, known, otherwise)?;
+        let index = self.find_or_build(context, known, otherwise)?;
         Ok(&mut self.built[index].1)
     }
 
-    pub fn lowering(&mut self, device: &Device, known: &Known<'_>) -> Result<Lowering> {
-        let choice = lowering::choose(known.kernel, device.context, device.forced)?;
+    pub fn lowering(
+        &mut self,
+        context: &Context,
+        forced: Option<Lowering>,
+        known: &Known<'_>,
+    ) -> Result<Lowering> {
+        let choice = lowering::choose(known.kernel, context, forced)?;
         let program = match choice.sub_group {
-            Some(_) => self.select(device, known)?.program,
+            Some(_) => self.select(context, forced, known)?.program,
             None => choice.otherwise,
         };
         Ok(Lowering::of(known.kernel.programs[program].target))
@@ -165,7 +183,7 @@ impl Variants {
         if block_in_buffer {
             define(define::BLOCK_IN_BUFFER, &1);
         }
-        if let (Target::Nvidia, Driver::Nvidia(sm)) = (program.target, info.driver) {
+        if let (Target::Nvidia, Some(sm)) = (program.target, info.ptx) {
             define(define::SM, &sm);
         }
         if !info.exact_divide && !program.needs.verbatim {
@@ -199,7 +217,7 @@ impl Variants {
         }
         let local = [threads as usize, 1, 1];
         let width = get_kernel_sub_group_info(
-            self.built[index].1.kernel.get(),
+            self.built[index].1.handle(),
             context.id(),
             CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE,
             size_of_val(&local),
@@ -248,15 +266,55 @@ fn options(program: &Program, info: &Info) -> String {
         (ours, "-w"),
         (ours && info.exact_divide, "-cl-fp32-correctly-rounded-divide-sqrt"),
         (program.target == Target::SubGroup, sub_groups),
-        // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
-        (ours && info.driver == Driver::Pocl, "-cl-std=CL1.2"),
-        // PoCL and Intel's runtime optimise some of these wrongly, and `cpu` has none.
+        (ours, info.driver.options),
+        // Every CPU driver that was tried optimises some of these wrongly, and `cpu` has none.
         (ours && info.kind == DeviceKind::Cpu && synchronises, "-cl-opt-disable"),
-        // Its optimiser makes integer types that it cannot then run.
-        (ours && info.driver == Driver::Oclgrind, "-cl-opt-disable"),
-        // Nor can it run the intrinsic that inlining makes of a `restrict` parameter.
-        (ours && info.driver == Driver::Oclgrind, "-Drestrict="),
     ];
-    let chosen = options.iter().filter(|(wanted, _)| *wanted);
+    let chosen = options.iter().filter(|(wanted, option)| *wanted && !option.is_empty());
     chosen.map(|(_, option)| *option).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use std::process::Command;
+
+    use gpukernel_abi::Text;
+
+    use super::*;
+    use crate::launch::lowering::tests::{device, kernel};
+
+    #[test]
+    #[ignore = "run in a child process, whose warnings are read"]
+    fn selects_on_a_driver_that_rejects_sub_groups() {
+        let real = &Context::all().unwrap()[0];
+        let context = Context::new(0, real.device, device(DeviceKind::Gpu, None, true));
+        let mut kernel = kernel(Default::default());
+        for program in &mut kernel.programs {
+            program.entry = "entry".into();
+            program.source = Text::new(match program.target {
+                Target::SubGroup => "#error no shuffles here",
+                _ => "kernel void entry() {}",
+            });
+        }
+        let (artifact, kernel) = (&Artifact::default(), &kernel);
+        let known = Known { artifact, kernel, block: None, arguments: None, specialize: &[] };
+        let mut variants = Variants::default();
+        for _ in 0..2 {
+            assert_eq!(variants.lowering(&context, None, &known).unwrap(), Lowering::Portable);
+        }
+        let forced = variants.lowering(&context, Some(Lowering::Native), &known);
+        assert!(matches!(forced, Err(Error::Build { .. })));
+    }
+
+    #[test]
+    fn a_failed_sub_group_build_is_told_once() {
+        let output = Command::new(std::env::current_exe().unwrap())
+            .args(["--ignored", "--nocapture", "selects_on_a_driver_that_rejects_sub_groups"])
+            .output()
+            .unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{stderr}");
+        assert_eq!(stderr.matches("runs with the slower portable lowering").count(), 1, "{stderr}");
+        assert!(stderr.contains("no shuffles here"), "{stderr}");
+    }
 }

@@ -2,27 +2,31 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use cl3::error_codes as codes;
 use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use cl3::types::{cl_mem, cl_mem_flags};
 
-use super::{Span, SvmAddress, svm};
+use super::addresses::{SharedMemory, SvmAddress};
+use super::history::{History, Region};
 use crate::device::Context;
 use crate::driver::{ClMem, During};
-use crate::stream::History;
-use crate::{Error, Result};
+use crate::error::{Error, Result};
 
 pub(crate) struct Allocation {
     pub context: &'static Context,
-    /// Never 0 and never used again, unlike the driver's handles.
+    /// From [`fresh_id`].
     pub id: u64,
     pub storage: Storage,
     /// The bytes asked for, without padding.
     pub size: usize,
     /// Whether threads may copy to it at the same time, so that a copy has to be one command.
     pub contended: bool,
+    /// Whether the host has written values that may leave some of their bytes unset.
+    pub has_unset_bytes: AtomicBool,
+    /// Whether a kernel may have stored its address.
+    pub is_exposed: AtomicBool,
     history: History,
 }
 
@@ -33,13 +37,14 @@ pub(crate) enum Storage {
 
 impl Allocation {
     pub fn from_storage(context: &'static Context, storage: Storage, size: usize) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         Self {
             context,
-            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            id: fresh_id(),
             storage,
             size,
             contended: false,
+            has_unset_bytes: AtomicBool::new(false),
+            is_exposed: AtomicBool::new(false),
             history: History::default(),
         }
     }
@@ -69,43 +74,55 @@ impl Allocation {
         }
     }
 
-    pub fn history(&self) -> &History {
-        match self.storage {
-            Storage::Buffer(_) => &self.history,
-            Storage::Svm(_) => &self.context.svm_history,
+    /// Shared virtual memory, which stays in the address map until its owner takes it out.
+    pub fn shared(context: &'static Context, size: usize) -> Result<Self> {
+        if !context.info.limits.svm {
+            return Err(Error::Unsupported(format!(
+                "{context} has no shared virtual memory, which an SvmBuffer needs"
+            )));
         }
+        let (handle, memory) = (context.handle()?.get(), SharedMemory::of(context));
+        let allocate = |size| {
+            // SAFETY: the context is valid, and its device has shared virtual memory.
+            let start =
+                unsafe { cl3::memory::svm_alloc(handle, CL_MEM_READ_WRITE, padded(size), 0) };
+            (start.map(|start| SvmAddress(start.expose_provenance())))
+                .map_err(|_| no_room(context, size))
+        };
+        let mut map = memory.map()?;
+        if map.generation == 0 {
+            // Drivers refuse an empty list of a kernel's allocations, so one is never freed.
+            map.insert(allocate(0)?, 0);
+        }
+        memory.forget_gaps(&map);
+        let address = allocate(size)?;
+        map.insert(address, size);
+        Ok(Self::from_storage(context, Storage::Svm(address), size))
     }
 
-    pub fn span(&self) -> Span<'_> {
-        Span { allocation: self, offset: 0, size: self.size }
-    }
-
-    /// Its bytes and the padding after them.
-    pub fn padded_span(&self) -> Span<'_> {
-        Span { size: padded(self.size), ..self.span() }
+    pub fn region(&self, offset: usize, size: usize) -> Region<'_> {
+        match self.storage {
+            Storage::Buffer(_) => Region { history: &self.history, range: offset..offset + size },
+            Storage::Svm(SvmAddress(start)) => {
+                SharedMemory::of(self.context).region(start + offset..start + offset + size)
+            }
+        }
     }
 }
 
-impl Drop for Allocation {
-    fn drop(&mut self) {
-        if let Storage::Svm(address) = self.storage {
-            svm::free(self.context, address);
-        }
-    }
+/// Never 0 and never used again, unlike the driver's handles.
+pub(crate) fn fresh_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// Drivers refuse an empty buffer, and narrow atomics work on the whole word around them.
-pub(super) fn padded(size: usize) -> usize {
+pub(crate) fn padded(size: usize) -> usize {
     size.max(1).next_multiple_of(4)
 }
 
-/// The bytes of `len` values, if the device can hold them in one allocation.
-pub(super) fn size_of_array<T>(context: &Context, len: usize) -> Result<usize> {
-    const { assert!(size_of::<T>() > 0, "a buffer's elements must have a size") };
-    checked_size(context, len as u128 * size_of::<T>() as u128)
-}
-
-fn checked_size(context: &Context, size: u128) -> Result<usize> {
+/// The size, if the device can hold that much in one allocation.
+pub(crate) fn checked_size(context: &Context, size: u128) -> Result<usize> {
     let most = (context.info.limits.max_allocation_bytes).min(isize::MAX as u64);
     if size > u128::from(most) {
         return Err(Error::OutOfMemory(format!(
@@ -115,14 +132,14 @@ fn checked_size(context: &Context, size: u128) -> Result<usize> {
     Ok(size as usize)
 }
 
-pub(super) fn no_room(context: &Context, size: usize) -> Error {
+fn no_room(context: &Context, size: usize) -> Error {
     Error::OutOfMemory(format!("{context} is out of memory: it could not allocate {size} bytes"))
 }
 
 /// # Safety
 ///
 /// `host` is what `flags` asks for, over the padded size.
-pub(super) unsafe fn create(
+pub(crate) unsafe fn create(
     context: &Context,
     flags: cl_mem_flags,
     size: usize,

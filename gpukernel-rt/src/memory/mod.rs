@@ -1,20 +1,12 @@
-//! Device memory, and copies to and from it.
+//! Untyped device memory: allocations, the map of their addresses, and what has been done to them.
 
+mod addresses;
 mod allocation;
-mod buffer;
-mod copies;
-mod pinned;
+mod history;
 mod span;
-mod staging;
-mod svm;
-mod view;
 
-pub(crate) use allocation::{Allocation, Storage};
-pub use buffer::Buffer;
-pub use pinned::PinnedBuffer;
+pub(crate) use addresses::{AddressMap, SharedMemory, SvmAddress};
+pub(crate) use allocation::{Allocation, Storage, checked_size, create, fresh_id, padded};
+pub(crate) use history::{Point, Record, Region, Use};
+pub use span::RawPointer;
 pub(crate) use span::Span;
-pub use span::{NULL, Null, RawPointer};
-pub(crate) use staging::HostMemory;
-pub use svm::{DevicePtr, SvmBuffer};
-pub(crate) use svm::{SvmAddress, SvmRegistry};
-pub use view::{Aliased, View, ViewMut};

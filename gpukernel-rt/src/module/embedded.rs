@@ -5,9 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use gpukernel_abi::Artifact;
 
-use super::{Globals, Module};
-use crate::launch::{Launch, Packer};
-use crate::{LaunchConfig, Result, Stream, lock};
+use super::Module;
+use crate::api::Stream;
+use crate::config::LaunchConfig;
+use crate::error::Result;
+use crate::launch::{Globals, Packer};
+use crate::util::lock;
 
 /// An artifact in a `static`, which is read on first use.
 pub struct EmbeddedModule {
@@ -50,7 +53,7 @@ impl EmbeddedModule {
         specialize: &[u32],
         pack: impl FnOnce(&mut Packer) -> Result<()>,
     ) -> Result<()> {
-        let launch = Launch { module: &self.get().0, index: kernel, stream, config, specialize };
+        let launch = self.get().launch(kernel, stream, config, specialize);
         // SAFETY: passed on to the caller.
         unsafe { launch.run(pack) }
     }

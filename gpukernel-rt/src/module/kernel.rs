@@ -4,10 +4,11 @@ use std::fmt;
 
 use gpukernel_abi::{Signature, TypeKind};
 
-use super::arg::Binder;
 use super::{Arg, Module};
-use crate::launch::{self, Known, Launch, Packer};
-use crate::{Device, Dim3, Error, LaunchConfig, Lowering, Result, Stream};
+use crate::api::{Device, Stream};
+use crate::config::LaunchConfig;
+use crate::error::{Error, Result};
+use crate::launch::Lowering;
 
 /// A kernel of a [`Module`], whose arguments are checked when it is launched. It displays as its
 /// C++ declaration.
@@ -24,7 +25,7 @@ impl Kernel {
     }
 
     fn compiled(&self) -> &gpukernel_abi::Kernel {
-        &self.module.0.artifact.kernels[self.index]
+        &self.module.artifact().kernels[self.index]
     }
 
     fn signature(&self) -> &Signature {
@@ -44,7 +45,7 @@ impl Kernel {
     /// This kernel with the named scalar parameters made constants, which lets the driver unroll
     /// and fold. The first 32 sets of values each cost a build; later ones run the general program.
     pub fn specialize(&self, parameters: &[&str]) -> Result<Self> {
-        let (params, types) = (&self.signature().params, &self.module.0.artifact.types);
+        let (params, types) = (&self.signature().params, &self.module.artifact().types);
         let mut specialized = self.clone();
         for name in parameters {
             let index = (params.iter().position(|param| param.name == *name)).ok_or_else(|| {
@@ -77,33 +78,17 @@ impl Kernel {
     /// Has the device's driver build the kernel's general program, without a launch. A launch may
     /// still build a variant for its block shape and arguments.
     pub fn build(&self, device: &Device) -> Result<()> {
-        let mut variants = self.module.0.variants(self.index, device)?;
-        if let Some(unsaved) = variants.select(device, &self.known(None))?.unsaved.take() {
-            unsaved.save();
-        }
-        Ok(())
+        self.module.loaded().build(self.index, device.context, device.forced)
     }
 
     /// The lowering that a launch of this shape gets on the device. Where that depends on the
     /// width of the device's sub-groups, it builds the kernel.
     pub fn lowering(&self, device: &Device, config: LaunchConfig) -> Result<Lowering> {
-        launch::check(self.compiled(), &config)?;
-        let mut variants = self.module.0.variants(self.index, device)?;
-        variants.lowering(device, &self.known(Some(config.block)))
+        self.module.loaded().lowering(self.index, device.context, device.forced, &config)
     }
 
-    fn known(&self, block: Option<Dim3>) -> Known<'_> {
-        Known {
-            artifact: &self.module.0.artifact,
-            kernel: self.compiled(),
-            block,
-            arguments: None,
-            specialize: &[],
-        }
-    }
-
-    /// Enqueues the kernel. The number, types, signedness and mutability of `args` are checked
-    /// against its C++ parameters. A fault while it runs is reported by the next synchronisation.
+    /// Enqueues the kernel. `args` are checked against its C++ parameters by the rules of a typed
+    /// launch. A fault while it runs is reported by this thread's next synchronisation.
     ///
     /// # Safety
     ///
@@ -115,37 +100,10 @@ impl Kernel {
         config: LaunchConfig,
         args: &[Arg<'_>],
     ) -> Result<()> {
-        let launch = Launch {
-            module: &self.module.0,
-            index: self.index,
-            stream,
-            config,
-            specialize: &self.specialize,
-        };
+        let (types, plans) = (&self.module.artifact().types, self.module.plans(self.index));
+        let launch = self.module.launch(self.index, stream, config, &self.specialize);
         // SAFETY: `args` borrows the memory, and the caller vouches for the kernel.
-        unsafe { launch.run(|packer| self.pack(args, packer)) }
-    }
-
-    fn pack(&self, args: &[Arg<'_>], packer: &mut Packer) -> Result<()> {
-        let (params, layout) = (&self.signature().params, &self.compiled().layout);
-        if args.len() != params.len() {
-            let (wanted, given) = (params.len(), args.len());
-            let plural = if wanted == 1 { "" } else { "s" };
-            return Err(Error::InvalidArgument(format!(
-                "kernel `{self}` takes {wanted} argument{plural}, but got {given}"
-            )));
-        }
-        let mut binder = Binder { types: &self.module.0.artifact.types, layout, packer };
-        for (index, (arg, param)) in args.iter().zip(params).enumerate() {
-            (binder.bind(arg, param.ty, layout.params[index])).map_err(|reason| {
-                Error::InvalidArgument(format!(
-                    "argument {} of kernel `{}` does not fit the parameter `{param}`: {reason}",
-                    index + 1,
-                    self.name()
-                ))
-            })?;
-        }
-        Ok(())
+        unsafe { launch.run(|packer| plans.pack(types, self.compiled(), args, packer)) }
     }
 }
 

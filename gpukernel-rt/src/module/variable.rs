@@ -1,13 +1,16 @@
 //! The host's access to `__device__` and `__constant__` variables.
 
 use std::marker::PhantomData;
+use std::sync::atomic::Ordering;
 use std::{fmt, slice};
 
-use gpukernel_abi::{TypeId, TypeKind};
+use gpukernel_abi::TypeId;
 
 use super::Module;
-use super::host_type::HostType;
-use crate::{DeviceCopy, Error, Result, Stream};
+use super::describe::with_types;
+use crate::api::Stream;
+use crate::error::{Error, Result};
+use crate::typed::{DeviceCopy, Matcher, Spelling};
 
 /// A `__device__` or `__constant__` variable, seen as one `T` or as an array of them. Each device
 /// has its own copy, which keeps its value between launches.
@@ -20,19 +23,33 @@ pub struct Variable<T> {
 }
 
 impl<T: DeviceCopy> Variable<T> {
+    pub(super) fn checked(module: Module, index: usize, name: &str, ty: TypeId) -> Result<Self> {
+        with_types(&module.artifact().types, |types| {
+            let mut matcher = Matcher::new(types, &mut []);
+            match matcher.variable(name, T::SHAPE, ty.0 as usize) {
+                true => Ok(()),
+                false => Err(Self::refusal(&module, name, ty, matcher.problem.as_str())),
+            }
+        })?;
+        Self::new(module, index, name, ty)
+    }
+
     pub(super) fn new(module: Module, index: usize, name: &str, ty: TypeId) -> Result<Self> {
-        let (types, host) = (&module.0.artifact.types, HostType::of::<T>());
-        let mut levels = std::iter::successors(Some(ty), |&ty| match types[ty].kind {
-            TypeKind::Array { element, .. } => Some(element),
-            _ => None,
-        });
-        if host.size == 0 || !levels.any(|level| host.is(types, level)) {
-            return Err(Error::InvalidArgument(format!(
-                "variable `{name}` is a `{}` ({} bytes), and cannot be used as {host}",
-                types[ty].name, types[ty].size
-            )));
+        let size = module.artifact().types[ty].size as usize;
+        if size.checked_rem(size_of::<T>()) != Some(0) {
+            return Err(Self::refusal(&module, name, ty, "it is not a whole number of those"));
         }
-        Ok(Self { len: (types[ty].size / host.size) as usize, module, index, element: PhantomData })
+        Ok(Self { len: size / size_of::<T>(), module, index, element: PhantomData })
+    }
+
+    fn refusal(module: &Module, name: &str, ty: TypeId, reason: &str) -> Error {
+        let (declared, host) = (&module.artifact().types[ty], Spelling::of(T::SHAPE));
+        Error::InvalidArgument(format!(
+            "variable `{name}` is a `{}` ({} bytes), and cannot be used as `{}`: {reason}",
+            declared.name,
+            declared.size,
+            host.as_str()
+        ))
     }
 
     /// How many `T`s it holds.
@@ -46,7 +63,7 @@ impl<T: DeviceCopy> Variable<T> {
     }
 
     /// Its value on the stream's device, if it is one `T`. It waits and reports as
-    /// [`Stream::synchronize`] does.
+    /// [`to_vec`](Self::to_vec) does.
     pub fn read(&self, stream: &Stream) -> Result<T> {
         match self.to_vec(stream)?[..] {
             [value] => Ok(value),
@@ -54,9 +71,15 @@ impl<T: DeviceCopy> Variable<T> {
         }
     }
 
-    /// Every element on the stream's device. It waits and reports as [`Stream::synchronize`] does.
+    /// Every element on the stream's device. It waits and reports as
+    /// [`Buffer::to_vec`](crate::Buffer::to_vec) does.
     pub fn to_vec(&self, stream: &Stream) -> Result<Vec<T>> {
-        let storage = self.module.0.storage(self.index, stream.queue())?;
+        let storage = self.module.loaded().variable(self.index, stream.queue())?;
+        if !storage.span().is_readable_as::<T>() {
+            return Err(Error::InvalidArgument(format!(
+                "{self:?} was written as a union that may leave bytes unset; read it as that type"
+            )));
+        }
         storage.span().slice::<T>(..self.len).to_vec(stream)
     }
 
@@ -74,16 +97,20 @@ impl<T: DeviceCopy> Variable<T> {
         if values.len() > self.len {
             return Err(Error::LengthMismatch { from: values.len(), to: self.len });
         }
-        let storage = self.module.0.storage(self.index, stream.queue())?;
+        let storage = self.module.loaded().variable(self.index, stream.queue())?;
         let start = storage.span().slice::<T>(..values.len());
-        start.copy_from_slice(stream, values)
+        start.copy_from_slice(stream, values)?;
+        if values.len() == self.len && !T::SHAPE.has_unset_bytes {
+            storage.has_unset_bytes.store(false, Ordering::Relaxed);
+        }
+        Ok(())
     }
 }
 
 impl<T> fmt::Debug for Variable<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Variable")
-            .field("symbol", &self.module.0.artifact.variables[self.index].symbol)
+            .field("symbol", &self.module.artifact().variables[self.index].symbol)
             .field("len", &self.len)
             .finish()
     }

@@ -1,28 +1,28 @@
-//! The C++ side of a `fn` declaration, as the macro spells it out for constant evaluation. None of
-//! it reaches the binary, apart from the chosen overload's artifact.
+//! The C++ side of a check. The macro spells it out for constant evaluation, and none of that
+//! reaches the binary, apart from the chosen overload's artifact.
 
 use super::shape::Scalar;
 
-pub struct Type {
-    pub name: &'static str,
+pub struct Type<'a> {
+    pub name: &'a str,
     /// The Rust type to suggest for it.
-    pub rust: &'static str,
+    pub rust: &'a str,
     pub size: usize,
     pub align: u32,
     /// How many pointer slots a value takes.
     pub slots: usize,
-    pub kind: Kind,
+    pub kind: Kind<'a>,
 }
 
 /// Other types are named by their index.
-pub enum Kind {
+pub enum Kind<'a> {
     Opaque,
     Scalar(Scalar),
-    Enum(&'static [(&'static str, i128)]),
+    Enum(&'a [(&'a str, i128)]),
     Pointer(usize, Constness),
     Local(usize),
     Array(usize, usize),
-    Struct(&'static [Member]),
+    Struct(&'a [Member<'a>]),
     /// A struct without data.
     Empty,
     Union,
@@ -36,9 +36,9 @@ pub enum Constness {
     Unknown,
 }
 
-pub struct Member {
+pub struct Member<'a> {
     /// Empty for a base class and for an anonymous struct or union.
-    pub name: &'static str,
+    pub name: &'a str,
     pub ty: usize,
     pub offset: usize,
     /// How many of the struct's pointer slots come before it.
@@ -49,18 +49,18 @@ pub struct Member {
 
 pub struct Overload {
     pub signature: &'static str,
-    pub params: &'static [Param],
+    pub params: &'static [Param<'static>],
     /// The encoded artifact, or why the kernel could not be translated.
     pub artifact: Result<&'static [u8], &'static str>,
 }
 
-pub struct Param {
+pub struct Param<'a> {
     /// As the source spells it.
-    pub text: &'static str,
+    pub text: &'a str,
     pub ty: usize,
     pub offset: usize,
     /// Its first pointer slot.
     pub slot: usize,
-    /// The kernel is known to write through it.
-    pub written: bool,
+    /// For its slots in order, whether the kernel may write through them.
+    pub written: &'a [bool],
 }

@@ -4,8 +4,8 @@ use std::marker::PhantomData;
 
 use half::{bf16, f16};
 
+use super::DevicePtr;
 use super::shape::{Kind, Scalar, Shape};
-use crate::DevicePtr;
 
 /// A type whose values are copied to and from a device byte for byte: a buffer's element, or an
 /// argument by value.
@@ -25,7 +25,8 @@ use crate::DevicePtr;
 /// # Safety
 ///
 /// Every bit pattern must be a valid value of the type. A type that implements it by hand is
-/// compared with its C++ twin only by size.
+/// compared with its C++ twin only by size, and must have no padding: the derive has padding sent
+/// to the device as zeros, but nothing tells where another type's is.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot live in device memory",
     label = "not `DeviceCopy`",

@@ -50,7 +50,7 @@ unsafe impl<T: DeviceCopy> KernelArg for T {
 
     #[inline]
     fn write(&self, writer: &mut Writer<'_>) {
-        writer.bytes(self);
+        writer.bytes(self, T::SHAPE);
     }
 }
 

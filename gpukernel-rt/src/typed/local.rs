@@ -26,9 +26,9 @@ impl<T: DeviceCopy> Local<T> {
 // SAFETY: it takes one step, as its shape says.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: DeviceCopy> KernelArg for Local<T> {
-    const ARGUMENT: &'static Shape = &Shape::of::<u64>("Local<{}>", Kind::Local(T::SHAPE));
+    const ARGUMENT: &'static Shape = &Shape::of::<u64>("Local<{}>", Kind::Local(Some(T::SHAPE)));
 
     fn write(&self, writer: &mut Writer<'_>) {
-        writer.bytes(&(self.len.saturating_mul(size_of::<T>()) as u64));
+        (self.len.saturating_mul(size_of::<T>()) as u64).write(writer);
     }
 }

@@ -1,13 +1,14 @@
 //! The traits behind generated `launch` functions.
 
-mod carriers;
 #[doc(hidden)]
 mod check;
 #[doc(hidden)]
 pub mod cxx;
 mod device_copy;
+mod device_ptr;
 mod kernel_arg;
 mod local;
+mod padding;
 mod pointer;
 mod ptr;
 #[doc(hidden)]
@@ -17,10 +18,13 @@ mod shape;
 #[doc(hidden)]
 mod writer;
 
+pub(crate) use check::{Matcher, Spelling};
 pub use device_copy::DeviceCopy;
+pub use device_ptr::DevicePtr;
 pub use kernel_arg::KernelArg;
 pub use local::Local;
-pub use pointer::{Like, NullableArg, NullableMutArg, SliceArg, SliceMutArg};
+pub(crate) use pointer::sealed::Points;
+pub use pointer::{Like, NULL, Null, NullableArg, NullableMutArg, SliceArg, SliceMutArg};
 pub use ptr::{Ptr, PtrMut};
 
 /// What only generated code names.

@@ -7,6 +7,13 @@ use half::{bf16, f16};
 
 use super::DeviceCopy;
 
+/// The type of [`NULL`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Null;
+
+/// A null pointer, as a kernel's argument.
+pub const NULL: Null = Null;
+
 pub(super) mod sealed {
     use crate::memory::RawPointer;
 
@@ -63,7 +70,7 @@ pub trait NullableMutArg<T>: sealed::Points<T> {}
 /// | `void` | `Like<c_void>` | any type |
 /// | `char`, or an integer of LLVM IR | `Like<i8>`, `Like<i32>`, ... | either sign |
 /// | `__half`, `__nv_bfloat16` | `Like<f16>`, `Like<bf16>` | that type or `u16` |
-/// | `float4`, `int2`, ... | `Like<float4>`, ... | that struct or `[f32; 4]`, ... |
+/// | `float4`, `int2`, ... | `Like<float4>`, ... | that struct, `[f32; 4]` or `f32`, ... |
 ///
 /// Inside `Some`, the buffer's element must be `T` itself, or `u8` for `void`.
 pub struct Like<T>(PhantomData<T>);

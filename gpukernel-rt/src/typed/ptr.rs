@@ -7,8 +7,7 @@ use std::marker::PhantomData;
 use super::pointer::sealed::Points;
 use super::shape::{Grant, Kind, Shape};
 use super::writer::Writer;
-use super::{DeviceCopy, KernelArg, Like, NullableArg, NullableMutArg};
-use crate::Null;
+use super::{DeviceCopy, KernelArg, Like, Null, NullableArg, NullableMutArg};
 use crate::memory::RawPointer;
 
 /// A `const T*` in a generated struct: null by default, or made with `into()` from a reference to a
@@ -54,7 +53,7 @@ impl Pointee for Like<c_void> {
 macro_rules! pointer {
     ($name:ident, $grant:ident) => {
         impl<'a, T> $name<'a, T> {
-            pub(super) fn new(raw: RawPointer<'a>) -> Self {
+            pub(crate) fn new(raw: RawPointer<'a>) -> Self {
                 let element = PhantomData;
                 Self { raw, element }
             }

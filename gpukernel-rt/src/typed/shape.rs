@@ -1,14 +1,18 @@
 //! What a Rust type looks like, in a form that constant evaluation can compare with a C++ type.
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Shape {
     /// As Rust spells it, with `{}` for the element of a view.
     pub name: &'static str,
     pub size: usize,
     pub kind: Kind,
+    /// Whether it has bytes that belong to no field.
+    pub has_padding: bool,
+    /// Whether it holds a union that some field does not fill.
+    pub has_unset_bytes: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub enum Kind {
     Scalar(Scalar),
     /// The names and values of an enum without fields.
@@ -17,30 +21,34 @@ pub enum Kind {
     View(Option<&'static Shape>, Grant),
     /// A `DevicePtr` to values of this size. Their shape may contain this one.
     Address(usize),
-    Local(&'static Shape),
+    /// `Arg::local` has no element.
+    Local(Option<&'static Shape>),
     Array(&'static Shape, usize),
     /// A `DeviceCopy` struct.
     Struct(&'static [Field]),
-    /// A `KernelArg` struct, whose own offsets do not matter.
+    /// A `KernelArg` struct or `Arg::fields`, whose own offsets do not matter.
     Flattened(&'static [Field]),
-    /// A union, or a type that implements `DeviceCopy` by hand.
+    Union(&'static [Field]),
+    /// A type that implements `DeviceCopy` by hand.
     Opaque,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Scalar {
     Bool,
     Signed,
     Unsigned,
-    /// Only in C++: plain `char`, an enum, or an integer of LLVM IR.
+    /// Only in C++: plain `char` or an enum.
     AnySign,
+    /// Only in LLVM IR, where a `bool` is one too.
+    Signless,
     Float,
     Half,
     BFloat16,
 }
 
 /// What a view lets a kernel do.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Grant {
     Read,
     ReadOrWrite,
@@ -48,21 +56,63 @@ pub enum Grant {
     Write,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub struct Field {
+    /// Empty in `Arg::fields`.
     pub name: &'static str,
     pub offset: usize,
     pub shape: &'static Shape,
 }
 
+/// The size of the largest field.
+pub(super) const fn largest(mut fields: &[Field]) -> usize {
+    let mut most = 0;
+    while let [field, rest @ ..] = fields {
+        if field.shape.size > most {
+            most = field.shape.size;
+        }
+        fields = rest;
+    }
+    most
+}
+
 impl Shape {
     pub const fn of<T>(name: &'static str, kind: Kind) -> Self {
-        let size = size_of::<T>();
-        Self { name, size, kind }
+        Self::new(name, size_of::<T>(), kind)
+    }
+
+    pub(crate) const fn new(name: &'static str, size: usize, kind: Kind) -> Self {
+        let (mut has_padding, mut has_unset_bytes) = (false, false);
+        match kind {
+            Kind::Array(element, 1..) => {
+                (has_padding, has_unset_bytes) = (element.has_padding, element.has_unset_bytes);
+            }
+            Kind::Struct(mut fields) => {
+                let mut filled = 0;
+                while let [Field { shape, .. }, rest @ ..] = fields {
+                    filled += shape.size;
+                    has_padding |= shape.has_padding;
+                    has_unset_bytes |= shape.has_unset_bytes;
+                    fields = rest;
+                }
+                has_padding |= filled < size;
+            }
+            Kind::Union(mut fields) => {
+                let filled = largest(fields);
+                has_padding = filled < size;
+                while let [Field { shape, .. }, rest @ ..] = fields {
+                    has_unset_bytes |= shape.size < filled || shape.has_padding;
+                    has_unset_bytes |= shape.has_unset_bytes;
+                    fields = rest;
+                }
+            }
+            _ => {}
+        }
+        Self { name, size, kind, has_padding, has_unset_bytes }
     }
 
     pub const fn array(element: &'static Self, len: usize) -> Self {
-        Self { name: "", size: element.size * len, kind: Kind::Array(element, len) }
+        Self::new("", element.size * len, Kind::Array(element, len))
     }
 
     pub const fn view(name: &'static str, element: &'static Self, grant: Grant) -> Self {
@@ -75,11 +125,12 @@ impl Shape {
             Kind::Scalar(Scalar::Bool) => false,
             Kind::Enum(_) | Kind::View(..) | Kind::Local(_) | Kind::Flattened(_) => false,
             Kind::Array(element, _) => element.is_bytes(),
-            Kind::Scalar(_) | Kind::Address(_) | Kind::Struct(_) | Kind::Opaque => true,
+            Kind::Scalar(_) | Kind::Address(_) | Kind::Struct(_) => true,
+            Kind::Union(_) | Kind::Opaque => true,
         }
     }
 
-    /// How many [`Step`](super::writer::Step)s it takes to write a value.
+    /// How many `Step`s it takes to write a value.
     pub const fn steps(&self) -> usize {
         match self.kind {
             _ if self.is_bytes() => (self.size != 0) as usize,

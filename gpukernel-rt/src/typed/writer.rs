@@ -5,8 +5,8 @@ use std::slice;
 use super::pointer::sealed::Points;
 use super::raw::write_bits;
 use super::shape::Shape;
+use crate::error::{Error, Result};
 use crate::launch::Packer;
-use crate::{Error, Result};
 
 /// Where the next piece of an argument goes. Offsets are into the argument block.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +28,7 @@ impl Step {
 /// Takes one value for each step of a plan.
 pub struct Writer<'a> {
     packer: &'a mut Packer,
-    steps: slice::Iter<'static, Step>,
+    steps: slice::Iter<'a, Step>,
     /// The offset and the value of the byte that the last bit-field ended in.
     shared: (u32, u8),
     /// The slot and the alignment of a pointer that lacks it.
@@ -37,7 +37,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     #[inline]
-    pub fn new(packer: &'a mut Packer, plan: &'static [Step]) -> Self {
+    pub fn new(packer: &'a mut Packer, plan: &'a [Step]) -> Self {
         Self { packer, steps: plan.iter(), shared: (0, 0), misaligned: None }
     }
 
@@ -46,17 +46,26 @@ impl<'a> Writer<'a> {
         *self.steps.next().expect("the plan has a step for each piece")
     }
 
-    /// For a value that travels as its own bytes.
+    /// For a value that travels as its own bytes, and is one or more of `shape`.
     #[inline]
-    pub(super) fn bytes<T: ?Sized>(&mut self, value: &T) {
-        if size_of_val(value) == 0 {
+    pub(crate) fn bytes<T: ?Sized>(&mut self, value: &T, shape: &Shape) {
+        let size = size_of_val(value);
+        if size == 0 {
             return;
         }
         match self.step() {
-            Step::Copy(offset) => self.packer.value(offset, value),
+            Step::Copy(offset) => {
+                self.packer.value(offset, value);
+                if shape.has_padding {
+                    // SAFETY: the place has just been given that many values.
+                    unsafe {
+                        shape.zero_padding(self.packer.place(offset, size), size / shape.size)
+                    };
+                }
+            }
             step => {
                 let mut bytes = [0; 16];
-                let to = &mut bytes[..size_of_val(value)];
+                let to = &mut bytes[..size];
                 // SAFETY: the sizes are equal, and only integers, which have no padding, are
                 // planned as bit-fields.
                 to.copy_from_slice(unsafe {
@@ -94,7 +103,7 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    pub(super) fn raw_pointer(&mut self, pointer: crate::memory::RawPointer<'_>) {
+    pub(crate) fn raw_pointer(&mut self, pointer: crate::memory::RawPointer<'_>) {
         let Step::Pointer(slot, align) = self.step() else {
             unreachable!("a pointer was not planned as one");
         };
@@ -109,7 +118,7 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn array<T>(&mut self, values: &[T], element: &Shape, write: impl Fn(&T, &mut Self)) {
         match element.is_bytes() {
-            true => self.bytes(values),
+            true => self.bytes(values, element),
             false => values.iter().for_each(|value| write(value, self)),
         }
     }

@@ -61,17 +61,17 @@ fn a_wrong_argument_is_named_with_its_parameter() {
     let fields = || Arg::fields([Arg::fields([NULL.into(), 1.into()]), NULL.into(), 0.into()]);
     let cases = [
         (&add, vec![Arg::from(0)], "unsigned *to)` takes 4 arguments, but got 1"),
-        (&add, replaced(0, 0u32.into()), "`int n`: expected `int`, but got a value of type `u32`"),
+        (&add, replaced(0, 0u32.into()), "`int n`: `n` is `u32`, but its type in C++ is `int`"),
         (&add, replaced(0, 0i64.into()), "`i64`"),
         (&add, replaced(0, 0f32.into()), "`f32`"),
         (&add, replaced(1, NULL.into()), "`unsigned amount`"),
         (&add, replaced(2, 0u64.into()), "`const unsigned *from`"),
-        (&add, replaced(2, Arg::from(&floats)), "a buffer of `f32`"),
-        (&add, replaced(2, Arg::local(4)), "4 bytes of local memory"),
-        (&add, replaced(3, Arg::from(&words)), "`unsigned *to`: the kernel may write"),
-        (&job, vec![[0u8; 31].into(), true.into()], "`Job` (32 bytes, 3 fields)"),
+        (&add, replaced(2, Arg::from(&floats)), "`from[_]` is `f32`"),
+        (&add, replaced(2, Arg::local(4)), "is `Arg::local`"),
+        (&add, replaced(3, Arg::from(&words)), "not mutable, but the kernel may write"),
+        (&job, vec![[0u8; 31].into(), true.into()], "is `[u8; 31]`, but its type in C++ is `Job`"),
         (&job, vec![[0u8; 32].into(), 2u8.into()], "`bool negate`"),
-        (&job, vec![fields(), true.into()], "in field `inputs`, in element 1, expected"),
+        (&job, vec![fields(), true.into()], "`job.inputs[1]` is `i32`"),
     ];
     for (kernel, args, expected) in cases {
         // SAFETY: every case is refused, and would touch no element if it were not.

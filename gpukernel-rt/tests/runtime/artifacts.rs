@@ -13,6 +13,7 @@ fn with_variables(mut artifact: Artifact) -> Artifact {
         size: artifact.types[ty].size,
         initial: Compressed::new(initial),
         relocations: relocations.into(),
+        constant: false,
     };
     let into_table = [Relocation { offset: 0, target: 0 }];
     artifact.variables = vec![

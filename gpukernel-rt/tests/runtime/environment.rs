@@ -10,9 +10,9 @@ use gpukernel_rt::{Buffer, Device, NULL};
 use crate::support::*;
 
 /// Whether the child passed, and what it printed.
-fn child(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) -> (bool, String) {
+pub fn child(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) -> (bool, String) {
     let output = Command::new(std::env::current_exe().unwrap())
-        .args(["--ignored", "--exact", "--nocapture", &format!("environment::{test}")])
+        .args(["--ignored", "--exact", "--nocapture", test])
         .envs(variables.iter().map(|(name, value)| (name, value.as_ref())))
         .output()
         .unwrap();
@@ -22,7 +22,7 @@ fn child(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) -> (bool, String) {
 }
 
 #[track_caller]
-fn passes(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) {
+pub fn passes(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) {
     let (passed, text) = child(test, variables);
     assert!(passed, "{text}");
 }
@@ -49,7 +49,7 @@ fn a_bad_setting_is_named() {
         ("OCL_ICD_VENDORS", &empty, "no OpenCL device was found"),
     ];
     for (name, value, expected) in cases {
-        let (passed, text) = child("adds", &[(name, value)]);
+        let (passed, text) = child("environment::adds", &[(name, value)]);
         assert!(!passed && text.contains(expected), "{text}");
     }
 }
@@ -57,31 +57,31 @@ fn a_bad_setting_is_named() {
 #[test]
 fn a_device_is_chosen_by_part_of_its_name() {
     let name = Device::open_default().unwrap().name().to_uppercase();
-    passes("adds", &[("GPUKERNEL_DEVICE", &&name[1..])]);
+    passes("environment::adds", &[("GPUKERNEL_DEVICE", &&name[1..])]);
 }
 
 #[test]
 fn a_corrupt_or_unusable_cache_costs_only_time() {
     let cache = tempfile::tempdir().unwrap();
-    passes("adds", &[("GPUKERNEL_CACHE", &cache)]);
+    passes("environment::adds", &[("GPUKERNEL_CACHE", &cache)]);
     let mut entries = fs::read_dir(cache.path().join("programs")).unwrap();
     let entry = entries.next().unwrap().unwrap().path();
     assert!(entries.next().is_none());
     let stored = fs::read(&entry).unwrap();
-    passes("adds", &[("GPUKERNEL_CACHE", &cache)]);
+    passes("environment::adds", &[("GPUKERNEL_CACHE", &cache)]);
     assert_eq!(fs::read(&entry).unwrap(), stored);
 
     fs::write(&entry, &stored[..stored.len() / 2]).unwrap();
-    passes("adds", &[("GPUKERNEL_CACHE", &cache)]);
+    passes("environment::adds", &[("GPUKERNEL_CACHE", &cache)]);
     assert!(fs::read(&entry).unwrap().len() > stored.len() / 2);
     // No folder can be made under a file, even by root.
-    passes("adds", &[("GPUKERNEL_CACHE", &entry)]);
+    passes("environment::adds", &[("GPUKERNEL_CACHE", &entry)]);
 }
 
 #[test]
 fn the_profile_is_complete_at_exit() {
     let folder = tempfile::tempdir().unwrap();
-    passes("adds", &[("GPUKERNEL_PROFILE", &folder)]);
+    passes("environment::adds", &[("GPUKERNEL_PROFILE", &folder)]);
     let file = fs::read_dir(&folder).unwrap().next().unwrap().unwrap();
     let records: Vec<Record> = (fs::read_to_string(file.path()).unwrap().lines())
         .map(|line| serde_json::from_str(line).unwrap())
@@ -118,5 +118,5 @@ fn uses_two_devices() {
 
 #[test]
 fn two_devices_copy_to_each_other_and_do_not_mix() {
-    passes("uses_two_devices", &[("POCL_DEVICES", &"pthread pthread")]);
+    passes("environment::uses_two_devices", &[("POCL_DEVICES", &"pthread pthread")]);
 }

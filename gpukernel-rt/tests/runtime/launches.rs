@@ -1,7 +1,7 @@
-//! The shape of a launch, the choice of its program, and its faults.
+//! The shape of a launch, and the choice of its program.
 
-use gpukernel_abi::{Diagnostic, DriverArg, Location, Site, SiteKind, Target};
-use gpukernel_rt::{Buffer, Device, Error, Kernel, LaunchConfig, Lowering, NULL};
+use gpukernel_abi::{Diagnostic, DriverArg, Target};
+use gpukernel_rt::{Buffer, Device, LaunchConfig, Lowering, NULL};
 
 use crate::support::*;
 
@@ -85,55 +85,4 @@ fn a_grid_with_scratch_memory_runs_each_block_once() {
     let config = LaunchConfig::new((5, 6, 7), 3);
     launch(&load(&artifact), &stream, config, (0, per_thread * 32), NULL, &mut out).unwrap();
     assert_eq!(out.to_vec(&stream).unwrap(), Vec::from_iter(0..210));
-}
-
-fn failing() -> Kernel {
-    let mut artifact = like_add(include_str!("programs/fail.cl"), &[DriverArg::Status]);
-    let kinds = [
-        SiteKind::Assert("i < n".into()),
-        SiteKind::Access { write: true, bytes: 4 },
-        SiteKind::Wait("__syncthreads".into()),
-        SiteKind::Wait("__syncwarp".into()),
-    ];
-    let site = |(line, kind)| Site {
-        kind,
-        location: Some(Location { file: "a.cu".into(), line, column: 0 }),
-    };
-    artifact.kernels[0].sites = (10..).zip(kinds).map(site).collect();
-    load(&artifact)
-}
-
-#[test]
-fn a_fault_is_reported_once_and_the_stream_goes_on() {
-    let (stream, kernel) = (stream(), failing());
-    let mut out = Buffer::<u32>::zeroed(&stream, 1).unwrap();
-    let cases = [
-        "a.cu:10: kernel `add` failed in block (4, 5, 6), thread (7, 8, 9): assertion `i < n` failed",
-        "write of 4 bytes out of bounds, at byte offset -4 of argument `to`, which has 40 bytes",
-        "they wait at __syncthreads (a.cu:12) and __syncwarp (a.cu:13)",
-    ];
-    for (site, expected) in (0..).zip(cases).chain([(99, "overwritten")]) {
-        launch(&kernel, &stream, one_thread(), (site, 1), NULL, &mut out).unwrap();
-        assert_fails(out.to_vec(&stream), expected);
-        launch(&kernel, &stream, one_thread(), (-1, 2), NULL, &mut out).unwrap();
-        assert_eq!(out.to_vec(&stream).unwrap(), [2]);
-    }
-}
-
-#[test]
-fn a_fault_reaches_the_streams_that_use_its_results_and_outlives_its_module() {
-    let (writer, copier, reader, unrelated) = (stream(), stream(), stream(), stream());
-    let input = Buffer::<u32>::zeroed(&writer, 1).unwrap();
-    let mut out = Buffer::<u32>::zeroed(&writer, 1).unwrap();
-    let mut copy = Buffer::<u32>::zeroed(&copier, 1).unwrap();
-    launch(&failing(), &writer, one_thread(), (0, 1), &input, &mut out).unwrap();
-    copy.copy_from(&copier, &out).unwrap();
-
-    assert_eq!(input.to_vec(&unrelated).unwrap(), [0]);
-    let Err(Error::Fault(fault)) = copy.to_vec(&reader) else {
-        panic!("the copy of a failed kernel's result was read");
-    };
-    assert_eq!((fault.kernel(), fault.file(), fault.line()), ("add", Some("a.cu"), Some(10)));
-    assert_fails(writer.synchronize(), "assertion");
-    writer.synchronize().unwrap();
 }

@@ -3,8 +3,13 @@
 mod arguments;
 mod artifacts;
 mod environment;
+mod faults;
+#[cfg(unix)]
+mod fork;
+mod hazards;
 mod launches;
 mod memory;
+mod padding;
 mod streams;
 mod support;
 mod variants;

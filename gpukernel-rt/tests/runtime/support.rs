@@ -2,7 +2,7 @@
 
 use gpukernel_abi::{
     self as abi, Access, Artifact, DriverArg, Field, FieldKind, Layout, Needs, Optional, Param,
-    PointerSlot, Program, Signature, Target, Text, Type, TypeId, TypeKind, Types,
+    PointerSlot, Program, Signature, SiteKind, Target, Text, Type, TypeId, TypeKind, Types,
 };
 use gpukernel_rt::{Arg, Device, Kernel, LaunchConfig, Module, Result, Stream};
 
@@ -101,6 +101,7 @@ pub fn artifact(
         max_threads: None,
         nvidia_only: None,
         sites: Vec::new(),
+        never_prints: false,
     };
     Artifact { types, kernels: vec![kernel], ..Artifact::default() }
 }
@@ -115,6 +116,24 @@ pub fn add_artifact() -> Artifact {
     like_add(include_str!("programs/add.cl"), &[])
 }
 
+/// `programs/fail.cl`, which fails at line `10 + n` unless `n` is negative.
+pub fn failing_artifact(prints: bool) -> Artifact {
+    let mut artifact = like_add(include_str!("programs/fail.cl"), &[DriverArg::Status]);
+    let kinds = [
+        SiteKind::Assert("i < n".into()),
+        SiteKind::Access { write: true, bytes: 4 },
+        SiteKind::Wait("__syncthreads".into()),
+        SiteKind::Wait("__syncwarp".into()),
+    ];
+    let site = |(line, kind)| abi::Site {
+        kind,
+        location: Some(abi::Location { file: "a.cu".into(), line, column: 0 }),
+    };
+    artifact.kernels[0].sites = (10..).zip(kinds).map(site).collect();
+    artifact.kernels[0].never_prints = !prints;
+    artifact
+}
+
 pub fn job_artifact() -> Artifact {
     let params = [("job", JOB), ("negate", BOOL)];
     artifact("job", &params, include_str!("programs/job.cl"), &[])
@@ -125,7 +144,7 @@ pub fn load(artifact: &Artifact) -> Kernel {
     module.kernels().next().unwrap()
 }
 
-/// A stream of the test's own, so that tests do not see each other's faults.
+/// A stream of the test's own, so that tests do not wait for each other.
 pub fn stream() -> Stream {
     Device::open_default().unwrap().new_stream().unwrap()
 }

@@ -7,7 +7,9 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use gpukernel_build::Options;
-use gpukernel_rt::{Arg, Buffer, Device, Error, LaunchConfig, Lowering, Module, Null, Result};
+use gpukernel_rt::{
+    Arg, Buffer, Device, Error, FaultKind, LaunchConfig, Lowering, Module, Null, Result,
+};
 use gpukernel_tests::conformance;
 
 const BOTH: [Lowering; 2] = [Lowering::Cpu, Lowering::Portable];
@@ -66,6 +68,13 @@ fn faults_are_errors(lowering: Lowering) -> Result<()> {
             panic!("{name} did not fail");
         };
         assert!(fault.to_string().contains(expected), "{fault}");
+        let kind = match expected {
+            _ if expected.contains("null") => FaultKind::NullPointer,
+            _ if expected.contains("misaligned") => FaultKind::Misaligned,
+            _ if expected.contains("division") => FaultKind::DivisionByZero,
+            _ => FaultKind::OutOfBounds,
+        };
+        assert_eq!(fault.kind(), kind, "{fault}");
         assert_eq!(memory, [0; 6], "{name} performed the access");
         let mut lines = (1..).zip(include_str!("kernels.cu").lines());
         let line = lines.find(|(_, text)| text.ends_with(&format!("// {name}")));

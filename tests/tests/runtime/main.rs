@@ -3,14 +3,16 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod language;
+mod races;
+mod threads;
 
 use std::process::Command;
 use std::sync::LazyLock;
 
 use gpukernel_build::Options;
 use gpukernel_rt::{
-    Arg, Buffer, Device, DeviceCopy, DevicePtr, Dim3, Error, LaunchConfig, Lowering, Module,
-    Stream, SvmBuffer,
+    Arg, Buffer, Device, DeviceCopy, DevicePtr, Dim3, Error, FaultKind, LaunchConfig, Lowering,
+    Module, Stream, SvmBuffer,
 };
 
 fn compile(file: &str) -> Vec<u8> {
@@ -52,6 +54,7 @@ fn a_failed_assert_names_its_place_and_the_next_launch_works() {
         };
         assert_eq!((fault.file(), fault.line()), (Some("state.cu"), Some(5)));
         assert_eq!((fault.kernel(), fault.block().x, fault.thread().x), ("positive", 2, 5));
+        assert_eq!(fault.kind(), FaultKind::Assert);
         assert!(fault.to_string().contains("`in[i] > 0`"), "{fault}");
         assert_eq!(run(&[3; 256]).unwrap(), [3; 256]);
     });
@@ -65,6 +68,8 @@ fn a_trap_is_reported_by_an_event() {
             panic!("the trap was not reported");
         };
         assert_eq!((fault.line(), fault.thread()), (Some(10), Dim3::from((0, 3, 0))));
+        assert_eq!(fault.kind(), FaultKind::Trap);
+        assert_eq!(Error::Fault(fault).kind(), gpukernel_rt::ErrorKind::Fault);
         stream.synchronize().unwrap();
     });
 }

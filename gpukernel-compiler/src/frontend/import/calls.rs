@@ -70,6 +70,7 @@ impl<'m> Importer<'_, 'm> {
             "__gk_ptx" => Ok(one(self.b.value(Op::IsPtx, &[], Ty::Bool))),
             crate::frontend::preserve::KEEP => Ok(Parts::new()),
             "__gk_status" => {
+                self.map.prints = true;
                 let status = self.b.m.singleton(ObjectKind::Status);
                 Ok(one(self.b.address(status)))
             }

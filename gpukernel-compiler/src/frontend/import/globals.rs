@@ -10,6 +10,9 @@ use rustc_hash::FxHashMap;
 use super::demangle;
 use crate::frontend::llvm::{DataLayout, Opcode, TypeKind, Val, ValueKind};
 
+/// NVVM's address space for `__constant__`.
+const CONSTANT: u32 = 4;
+
 /// A variable's index and a byte offset into it.
 type Place = (u32, u64);
 
@@ -26,6 +29,7 @@ struct Buffer {
     size: u64,
     initial: Vec<u8>,
     relocations: Vec<Relocation>,
+    constant: bool,
 }
 
 pub struct Pool<'m> {
@@ -50,6 +54,7 @@ impl<'m> Globals<'m> {
     pub fn declare(&mut self, global: Val<'m>, name: String, ty: TypeId) {
         if let Ok(index) = self.own_buffer(global) {
             self.buffers[index as usize].declared = Some((name, ty));
+            self.buffers[index as usize].constant = global.ty().address_space() == Some(CONSTANT);
         }
     }
 
@@ -58,13 +63,15 @@ impl<'m> Globals<'m> {
     }
 
     pub fn finish(self) -> Vec<Variable> {
-        let variable = |Buffer { symbol, declared, size, initial, relocations }| Variable {
-            symbol,
-            declared,
-            size,
-            initial: Compressed::new(&initial),
-            relocations,
-        };
+        let variable =
+            |Buffer { symbol, declared, size, initial, relocations, constant }| Variable {
+                symbol,
+                declared,
+                size,
+                initial: Compressed::new(&initial),
+                relocations,
+                constant,
+            };
         self.buffers.into_iter().map(variable).collect()
     }
 

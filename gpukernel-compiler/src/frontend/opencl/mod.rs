@@ -168,6 +168,7 @@ impl<'a> File<'_, 'a> {
             programs: vec![program],
             nvidia_only: None,
             sites: Vec::new(),
+            never_prints: false,
         })
     }
 

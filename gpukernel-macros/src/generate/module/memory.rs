@@ -168,16 +168,18 @@ fn bit_field(
     })
 }
 
-/// Lets an array stand for a vector type, in a buffer and through `From`.
+/// Lets an array stand for a vector type, in a buffer and through `From`, and its element in a buffer.
 fn conversions(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
     let Some((element, len)) = describe::vector(types.cxx, &types.cxx[id]) else {
         return TokenStream::new();
     };
-    let array = types::array(&types.in_memory(element, path.scope.len()), len);
+    let element = types.in_memory(element, path.scope.len());
+    let array = types::array(&element, len);
     let fields = types.layout(id).members.iter().map(|member| &member.ident);
     let (ident, fields, indices) = (&path.ident, fields.collect::<Vec<_>>(), 0..len as usize);
     quote! {
         impl #Private::StandsFor<#ident> for #array {}
+        impl #Private::StandsFor<#ident> for #element {}
 
         impl ::core::convert::From<#array> for #ident {
             fn from(__array: #array) -> Self {

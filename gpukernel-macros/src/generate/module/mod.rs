@@ -54,7 +54,7 @@ pub fn expand(
             /// As for `Module::variable`.
             #[allow(dead_code, non_snake_case)]
             pub fn #ident() -> #Runtime::Result<#Runtime::Variable<#ty>> {
-                #root::__GPUKERNEL_MODULE.module().variable(#name)
+                #root::__GPUKERNEL_MODULE.module().generated_variable(#name)
             }
         };
         scopes.add(&path.scope, accessor);

@@ -4,24 +4,25 @@
 //! no field. A `DeviceCopy` struct must also agree on every offset; it may have padding fields,
 //! and any integers may hold its bit-fields.
 
+use super::matcher::{Matcher, Place, Route};
 use super::text::Part::{Rust, Str};
 use super::text::{same_name, size};
-use super::values::{Matcher, Place, Route, holds_integer};
+use super::values::holds_integer;
 use crate::typed::cxx::{self, Member};
 use crate::typed::shape::{Field, Kind, Scalar};
 use crate::typed::writer::Step;
 
-struct Cursor {
+struct Cursor<'a> {
     all: &'static [Field],
     /// The fields that have no member yet.
     rest: &'static [Field],
     /// The struct as a whole.
-    whole: Place,
+    whole: Place<'a>,
     /// Bit-fields or empty members came last, and account for the fields in their bytes.
     loose: bool,
 }
 
-impl Cursor {
+impl Cursor<'_> {
     const fn has_offsets(&self) -> bool {
         !matches!(self.whole.route, Route::Flattened)
     }
@@ -70,31 +71,52 @@ const fn hides(field: &Field, offset: usize, place: Place) -> bool {
         && (place.ty.slots == 0 || matches!(place.route, Route::Memory))
 }
 
-const fn members_of(place: Place) -> &'static [Member] {
+const fn members_of(place: Place<'_>) -> &[Member<'_>] {
     match place.ty.kind {
         cxx::Kind::Struct(members) => members,
         _ => &[],
     }
 }
 
-impl Matcher<'_> {
-    pub(super) const fn structure(&mut self, fields: &'static [Field], place: Place) -> bool {
+impl<'a> Matcher<'a> {
+    pub(super) const fn structure(&mut self, fields: &'static [Field], place: Place<'a>) -> bool {
         let mut cursor = Cursor { all: fields, rest: fields, whole: place, loose: false };
-        if !self.members(&mut cursor, place) {
+        let is_listed = matches!(fields, [first, ..] if first.name.is_empty());
+        if is_listed && fields.len() == members_of(place).len() {
+            return self.one_for_one(&mut cursor, place);
+        } else if !self.members(&mut cursor, place) {
             return false;
         }
         cursor.skip(usize::MAX);
         let [extra, ..] = cursor.rest else {
             return true;
         };
+        if is_listed {
+            let parts = [size(fields.len()), Str(place.ty.name), size(members_of(place).len())];
+            self.fail("has {} fields, but the C++ `{}` has {}", &parts);
+            return false;
+        }
         self.fail(
             "has a field `{}` that the C++ `{}` lacks",
             &[Str(extra.name), Str(place.ty.name)],
         );
+        self.is_firm = true;
         self.advise("remove the field `{}`", &[Str(extra.name)])
     }
 
-    const fn members(&mut self, cursor: &mut Cursor, of: Place) -> bool {
+    /// Without names, only their number tells that empty members have fields too.
+    const fn one_for_one(&mut self, cursor: &mut Cursor, of: Place<'a>) -> bool {
+        let mut members = members_of(of);
+        while let [member, rest @ ..] = members {
+            if !self.field(cursor, of, member) {
+                return false;
+            }
+            members = rest;
+        }
+        true
+    }
+
+    const fn members(&mut self, cursor: &mut Cursor, of: Place<'a>) -> bool {
         let mut members = members_of(of);
         while let [member, rest @ ..] = members {
             members = rest;
@@ -113,7 +135,11 @@ impl Matcher<'_> {
                     cursor.loose = true;
                     true
                 }
-                ([field, ..], _) if empty && !same_name(field.name, member.name) => true,
+                ([field, ..], _)
+                    if empty && (field.name.is_empty() || !same_name(field.name, member.name)) =>
+                {
+                    true
+                }
                 ([], _) if empty => true,
                 _ if member.name.is_empty() && !members_of(place).is_empty() => {
                     self.base(cursor, of, member)
@@ -129,7 +155,7 @@ impl Matcher<'_> {
         true
     }
 
-    const fn missing(&mut self, cursor: &Cursor, member: &Member, place: Place) -> bool {
+    const fn missing(&mut self, cursor: &Cursor, member: &Member, place: Place<'a>) -> bool {
         self.fail(
             "has no field for the member `{} {}` of the C++ `{}`",
             &[Str(place.ty.name), Str(member.name), Str(cursor.whole.ty.name)],
@@ -142,7 +168,7 @@ impl Matcher<'_> {
         false
     }
 
-    const fn base(&mut self, cursor: &mut Cursor, of: Place, base: &Member) -> bool {
+    const fn base(&mut self, cursor: &mut Cursor, of: Place<'a>, base: &Member) -> bool {
         let nested = matches!(cursor.rest, [field, ..]
             if matches!(field.shape.kind, Kind::Struct(_) | Kind::Flattened(_)));
         let (before, fields) = ((self.planned, self.inexact), cursor.rest.len());
@@ -159,14 +185,15 @@ impl Matcher<'_> {
     }
 
     /// Pairs the next field with `member`.
-    const fn field(&mut self, cursor: &mut Cursor, of: Place, member: &Member) -> bool {
+    const fn field(&mut self, cursor: &mut Cursor, of: Place<'a>, member: &Member) -> bool {
         let (field, place) = (&cursor.rest[0], self.member(of, member));
         if !self.in_order(field, member, of) {
             return false;
         }
+        let name = if field.name.is_empty() { member.name } else { field.name };
         let fits = match member.bits {
-            Some(bits) => self.bit_field(field, bits, place),
-            None => self.part((".{}", Str(field.name)), field.shape, place),
+            Some(bits) => self.bit_field(name, field, bits, place),
+            None => self.part((".{}", Str(name)), field.shape, place),
         };
         let offset = place.offset - cursor.whole.offset;
         if fits && cursor.has_offsets() && field.offset != offset {
@@ -189,8 +216,8 @@ impl Matcher<'_> {
     }
 
     /// Catches a field that has the name of another member, which types alone would let through.
-    const fn in_order(&mut self, field: &Field, member: &Member, of: Place) -> bool {
-        if same_name(field.name, member.name) || member.name.is_empty() {
+    const fn in_order(&mut self, field: &Field, member: &Member, of: Place<'a>) -> bool {
+        if same_name(field.name, member.name) || member.name.is_empty() || field.name.is_empty() {
             return true;
         }
         self.inexact += 1;
@@ -201,6 +228,7 @@ impl Matcher<'_> {
                     "has the field `{}` where the C++ `{}` has `{}`, at offset {}",
                     &[Str(field.name), Str(of.ty.name), Str(member.name), size(member.offset)],
                 );
+                self.is_firm = true;
                 return self.advise("list every member, in the order that C++ has", &[]);
             }
             others = rest;
@@ -208,9 +236,15 @@ impl Matcher<'_> {
         true
     }
 
-    const fn bit_field(&mut self, field: &Field, (shift, width): (u8, u8), place: Place) -> bool {
+    const fn bit_field(
+        &mut self,
+        name: &str,
+        field: &Field,
+        (shift, width): (u8, u8),
+        place: Place<'a>,
+    ) -> bool {
         let len = self.path.len;
-        self.path.write(".{}", &[Str(field.name)]);
+        self.path.write(".{}", &[Str(name)]);
         let shape = match field.shape.wrapped() {
             Some(inner) if inner.shape.size == field.shape.size => inner.shape,
             _ => field.shape,

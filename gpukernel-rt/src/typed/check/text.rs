@@ -63,11 +63,22 @@ impl<const N: usize> Text<N> {
     const fn shape(&mut self, shape: &Shape) {
         match shape.kind {
             Kind::Array(element, len) => self.write("[{}; {}]", &[Part::Rust(element), size(len)]),
-            Kind::View(Some(element), _) | Kind::Local(element) => {
+            Kind::View(Some(element), _) | Kind::Local(Some(element)) => {
                 self.write(shape.name, &[Part::Rust(element)]);
             }
             _ => self.push(shape.name),
         }
+    }
+}
+
+/// A type's name.
+pub type Spelling = Text<512>;
+
+impl Spelling {
+    pub const fn of(shape: &Shape) -> Self {
+        let mut text = Self::EMPTY;
+        text.shape(shape);
+        text
     }
 }
 

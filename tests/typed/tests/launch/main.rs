@@ -4,7 +4,9 @@
 
 mod allocation;
 mod arguments;
+mod by_name;
 mod generated;
+mod padding;
 mod structs;
 
 use gpukernel_rt::{Device, Stream};

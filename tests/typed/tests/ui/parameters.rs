@@ -9,7 +9,7 @@ fn too_few(n: i32, x: &[f32]);
 fn too_many(n: i32, x: &[f32], y: &mut [[f32; 4]], z: f32);
 
 #[kernel(code = "__global__ void k(int n, const float* x, float4* y) {}", name = "k")]
-fn types(n: Count, x: &[f64], y: &mut [f32]);
+fn types(n: Count, x: &[f64], y: &mut [i32]);
 
 #[kernel(code = "__global__ void k(int n, const float* x, float4* y) {}", name = "k")]
 fn mutability(n: i32, x: &mut [f32], y: Option<&[[f32; 4]]>);

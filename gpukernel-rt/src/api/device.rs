@@ -1,0 +1,118 @@
+//! A handle of a device.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::device::{Context, DeviceKind, Limits, default_context};
+use crate::error::Result;
+use crate::launch::Lowering;
+use crate::queue::{Lease, Queue};
+
+/// An OpenCL device. Handles are cheap to clone, and all the handles of one device share its
+/// memory and its default stream.
+///
+/// Dropping the last handle of a device and of its streams waits for the default stream.
+#[derive(Clone)]
+pub struct Device {
+    pub(crate) context: &'static Context,
+    pub(crate) forced: Option<Lowering>,
+    pub(super) default_lease: Arc<Lease>,
+}
+
+impl Device {
+    /// Every device that can run kernels. It is an error if there is none.
+    pub fn all() -> Result<Vec<Self>> {
+        Context::all()?.iter().map(Self::open).collect()
+    }
+
+    /// The device that `GPUKERNEL_DEVICE` names, by index or by part of its name. Without that
+    /// variable it is the best GPU, or else a CPU.
+    pub fn open_default() -> Result<Self> {
+        Self::open(default_context()?)
+    }
+
+    fn open(context: &'static Context) -> Result<Self> {
+        Ok(Self {
+            context,
+            forced: Lowering::from_environment()?,
+            default_lease: Arc::new(Lease::open(context)?),
+        })
+    }
+
+    /// Its place in [`Device::all`].
+    pub fn index(&self) -> usize {
+        self.context.index
+    }
+
+    /// The name that its driver gives it.
+    pub fn name(&self) -> &str {
+        &self.context.info.name
+    }
+
+    /// The name of its OpenCL platform, such as `NVIDIA CUDA`.
+    pub fn platform(&self) -> &str {
+        &self.context.info.platform
+    }
+
+    /// The version of its driver.
+    pub fn driver_version(&self) -> &str {
+        &self.context.info.driver_version
+    }
+
+    /// Whether it is a GPU or a CPU.
+    pub fn kind(&self) -> DeviceKind {
+        self.context.info.kind
+    }
+
+    /// Its sizes and optional features.
+    pub fn limits(&self) -> &Limits {
+        &self.context.info.limits
+    }
+
+    /// The lowering that its launches prefer: the one `GPUKERNEL_LOWERING` forces, or else its
+    /// default. [`Kernel::lowering`](crate::Kernel::lowering) tells what one launch gets.
+    pub fn lowering(&self) -> Lowering {
+        self.forced.unwrap_or_else(|| Lowering::default_for(&self.context.info))
+    }
+
+    /// A handle whose streams force `lowering`, as `GPUKERNEL_LOWERING` does for a whole process.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_lowering(&self, lowering: Lowering) -> Self {
+        Self { forced: Some(lowering), ..self.clone() }
+    }
+
+    /// Waits for every stream of the device, and reports as
+    /// [`Stream::synchronize`](crate::Stream::synchronize) does.
+    pub fn synchronize(&self) -> Result<()> {
+        let outcomes: Vec<_> = self.default_lease.0.all()?.map(Queue::synchronize).collect();
+        outcomes.into_iter().collect()
+    }
+
+    /// The OpenCL device.
+    pub fn cl_device(&self) -> opencl3::device::Device {
+        self.context.device
+    }
+
+    /// The OpenCL context of its buffers and streams, which lives until the process ends.
+    pub fn cl_context(&self) -> Result<&opencl3::context::Context> {
+        self.context.handle()
+    }
+}
+
+impl PartialEq for Device {
+    fn eq(&self, other: &Self) -> bool {
+        self.index() == other.index()
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Device")
+            .field("index", &self.index())
+            .field("name", &self.name())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,17 @@
+//! Devices, streams and typed memory, as programs see them.
+
+mod buffer;
+mod carriers;
+mod device;
+mod elements;
+mod pinned;
+mod stream;
+mod svm;
+mod view;
+
+pub use buffer::Buffer;
+pub use device::Device;
+pub use pinned::PinnedBuffer;
+pub use stream::{Event, Stream};
+pub use svm::SvmBuffer;
+pub use view::{Aliased, View, ViewMut};

@@ -1,0 +1,11 @@
+//! The lowest layer: OpenCL's handles, and what we know of each driver.
+
+pub(crate) mod fork;
+mod handles;
+mod icd;
+mod table;
+
+pub(crate) use handles::{ClEvent, ClMem, During, NdRange, enqueue_kernel, marker};
+pub(crate) use icd::hidden_gpu;
+pub use icd::{MissingIcd, missing_icds};
+pub(crate) use table::{Driver, Identity};

@@ -1,0 +1,145 @@
+//! The OpenCL drivers and their quirks. Other files read a row's fields, and never ask which row
+//! it is.
+
+/// What a device says of itself.
+pub(crate) struct Identity<'a> {
+    pub platform: &'a str,
+    pub vendor_id: u32,
+    pub is_cpu: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Driver {
+    pub name: &'static str,
+    recognises: fn(&Identity<'_>) -> bool,
+    /// Its library on Linux, and the usual name of the `.icd` file that should name it.
+    pub(super) library: Option<(&'static str, &'static str)>,
+    /// The node that its kernel driver makes, if only a compute stack has it.
+    pub(super) device_node: Option<&'static str>,
+    /// It takes inline PTX, and tells the device's compute capability.
+    pub ptx: bool,
+    /// It is a simulator, which claims to be every type of device.
+    pub simulator: bool,
+    /// Why its sub-groups are not used, whatever it advertises.
+    pub unfit_sub_groups: Option<&'static str>,
+    /// One buffer may take all of the memory, although it reports a smaller limit.
+    pub understates_allocations: bool,
+    /// Kernels run with more threads than it reports for them.
+    pub understates_work_groups: bool,
+    /// It starts a kernel without waiting for `clFlush`.
+    pub starts_unflushed: bool,
+    /// Build options for the programs that we generate.
+    pub options: &'static str,
+    /// The room for `printf` records in a status buffer.
+    pub log_bytes: usize,
+}
+
+/// A driver that has no row. Each row lists how it differs from this one.
+const OTHER: Driver = Driver {
+    name: "an unknown driver",
+    recognises: |_| true,
+    library: None,
+    device_node: None,
+    ptx: false,
+    simulator: false,
+    unfit_sub_groups: None,
+    understates_allocations: false,
+    understates_work_groups: false,
+    starts_unflushed: false,
+    options: "",
+    log_bytes: 8 << 20,
+};
+
+/// The first row that recognises a device is its driver's.
+pub(super) static DRIVERS: [Driver; 8] = [
+    Driver {
+        name: "PoCL",
+        recognises: |device| device.platform.contains("Portable Computing Language"),
+        // It advertises shuffles, but they are wrong when only one warp makes them.
+        unfit_sub_groups: Some("PoCL's sub-groups, where it has any, do not behave as warps"),
+        starts_unflushed: true,
+        // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
+        options: "-cl-std=CL1.2",
+        ..OTHER
+    },
+    Driver {
+        name: "Oclgrind",
+        recognises: |device| device.platform.contains("Oclgrind"),
+        simulator: true,
+        unfit_sub_groups: Some("Oclgrind has no sub-group shuffles"),
+        // It can run neither the integer types that its optimiser makes, nor the intrinsic that
+        // inlining makes of a `restrict` parameter.
+        options: "-cl-opt-disable -Drestrict=",
+        // Its race detector keeps records for every byte of every buffer.
+        log_bytes: 64 << 10,
+        ..OTHER
+    },
+    Driver {
+        name: "NVIDIA",
+        recognises: |device| device.platform.contains("NVIDIA") && device.vendor_id == 0x10de,
+        library: Some(("libnvidia-opencl.so.1", "nvidia.icd")),
+        device_node: Some("/dev/nvidiactl"),
+        ptx: true,
+        unfit_sub_groups: Some("NVIDIA's driver has no sub-group built-ins"),
+        // It reports a quarter of its memory.
+        understates_allocations: true,
+        // It answers 256 for kernels that run with 1024 threads.
+        understates_work_groups: true,
+        starts_unflushed: true,
+        ..OTHER
+    },
+    Driver {
+        name: "AMD",
+        recognises: |device| device.platform.contains("AMD Accelerated Parallel Processing"),
+        library: Some(("libamdocl64.so", "amdocl64.icd")),
+        device_node: Some("/dev/kfd"),
+        ..OTHER
+    },
+    Driver {
+        name: "Intel's CPU runtime",
+        recognises: |device| device.platform.contains("Intel") && device.is_cpu,
+        ..OTHER
+    },
+    Driver {
+        name: "Intel",
+        recognises: |device| device.platform.contains("Intel"),
+        library: Some(("libigdrcl.so", "intel.icd")),
+        ..OTHER
+    },
+    Driver { name: "Apple", recognises: |device| device.platform.contains("Apple"), ..OTHER },
+    Driver {
+        name: "Mesa",
+        recognises: |device| matches!(device.platform, "rusticl" | "Clover"),
+        ..OTHER
+    },
+];
+
+impl Driver {
+    pub fn of(device: &Identity<'_>) -> &'static Self {
+        DRIVERS.iter().find(|driver| (driver.recognises)(device)).unwrap_or(&OTHER)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_driver_is_known_by_its_platform_and_not_by_the_card() {
+        let cases = [
+            ("NVIDIA CUDA", 0x10de, false, "NVIDIA"),
+            ("Portable Computing Language", 0x10de, false, "PoCL"),
+            ("rusticl", 0x10de, false, "Mesa"),
+            ("Clover", 0x1002, false, "Mesa"),
+            ("Oclgrind", 0x42, true, "Oclgrind"),
+            ("AMD Accelerated Parallel Processing", 0x1002, false, "AMD"),
+            ("Intel(R) OpenCL Graphics", 0x8086, false, "Intel"),
+            ("Intel(R) OpenCL", 0x8086, true, "Intel's CPU runtime"),
+            ("Apple", 0x1027f00, false, "Apple"),
+            ("OpenCLOn12", 0x10de, false, "an unknown driver"),
+        ];
+        for (platform, vendor_id, is_cpu, expected) in cases {
+            assert_eq!(Driver::of(&Identity { platform, vendor_id, is_cpu }).name, expected);
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What stopped a kernel.
+
+use std::fmt;
+
+use gpukernel_abi::Location;
+
+use crate::config::Dim3;
+
+/// What stopped a thread of a kernel. The results of that launch are not to be trusted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub(crate) kind: FaultKind,
+    pub(crate) kernel: String,
+    pub(crate) location: Option<Location>,
+    pub(crate) block: Dim3,
+    pub(crate) thread: Dim3,
+    pub(crate) what: String,
+}
+
+/// The cause of a [`Fault`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// An `assert` failed.
+    Assert,
+    /// The thread reached `__trap()`.
+    Trap,
+    /// Recursion went too deep.
+    StackOverflow,
+    /// A call went through a pointer that is no function of its type.
+    BadCall,
+    /// No thread of the block could go on.
+    Deadlock,
+    /// Checked mode found an integer division by zero.
+    DivisionByZero,
+    /// Checked mode found an access outside its array or view.
+    OutOfBounds,
+    /// Checked mode found an access through a null pointer.
+    NullPointer,
+    /// Checked mode found a misaligned access.
+    Misaligned,
+    /// The report itself was damaged, probably by a write out of bounds.
+    Unknown,
+}
+
+impl Fault {
+    /// Its cause.
+    pub fn kind(&self) -> FaultKind {
+        self.kind
+    }
+
+    /// The kernel's C++ name.
+    pub fn kernel(&self) -> &str {
+        &self.kernel
+    }
+
+    /// The source file, if it is known.
+    pub fn file(&self) -> Option<&str> {
+        Some(&self.location.as_ref()?.file)
+    }
+
+    /// The line in that file.
+    pub fn line(&self) -> Option<u32> {
+        Some(self.location.as_ref()?.line)
+    }
+
+    /// The thread's `blockIdx`.
+    pub fn block(&self) -> Dim3 {
+        self.block
+    }
+
+    /// The thread's `threadIdx`. When several threads fail, this is the first that did.
+    pub fn thread(&self) -> Dim3 {
+        self.thread
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        write!(
+            f,
+            "kernel `{}` failed in block {}, thread {}: {}",
+            self.kernel, self.block, self.thread, self.what
+        )
+    }
+}
+
+impl std::error::Error for Fault {}

@@ -1,0 +1,150 @@
+//! The memory behind variables: made on a device at first use, and then kept.
+
+use std::collections::btree_map::{BTreeMap, Entry};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex};
+
+use gpukernel_abi::{Artifact, DriverArg, Program, Variable};
+use opencl3::kernel::Kernel as ClKernel;
+
+use super::build::Recipe;
+use crate::driver::{self, During, NdRange};
+use crate::error::{Error, Result};
+use crate::memory::Allocation;
+use crate::profile;
+use crate::queue::Queue;
+use crate::util::lock;
+
+/// The variables of the modules that share them.
+#[derive(Default)]
+pub(crate) struct Globals(Mutex<BTreeMap<Key, Arc<Allocation>>>);
+
+/// The size and the initial value are part of it, because the compiler's own names for constant
+/// data may mean different data in two selections from one source.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Key {
+    device: usize,
+    symbol: String,
+    size: u64,
+    initial: gpukernel_abi::Compressed,
+}
+
+impl Globals {
+    /// By index, the variables that a program can reach.
+    pub(super) fn reached_by(
+        &self,
+        artifact: &Artifact,
+        program: &Program,
+        queue: Queue,
+    ) -> Result<Vec<Option<Arc<Allocation>>>> {
+        let mut reached = vec![None; artifact.variables.len()];
+        for (index, slot) in reached.iter_mut().enumerate() {
+            let names = |arg: &DriverArg| matches!(*arg, DriverArg::Variable(named, _) if named as usize == index);
+            if program.needs.indirect_access || program.args.iter().any(names) {
+                *slot = Some(self.storage(artifact, index, queue)?);
+            }
+        }
+        Ok(reached)
+    }
+
+    /// A variable's memory on the queue's device. The first call there initialises it and whatever
+    /// it points to, and nothing is shared until all of that has worked.
+    pub(super) fn storage(
+        &self,
+        artifact: &Artifact,
+        index: usize,
+        queue: Queue,
+    ) -> Result<Arc<Allocation>> {
+        let variables = &artifact.variables;
+        let key = |variable: &Variable| Key {
+            device: queue.context.index,
+            symbol: variable.symbol.clone(),
+            size: variable.size,
+            initial: variable.initial.clone(),
+        };
+        driver::fork::check()?;
+        let _ours = profile::pause();
+        let mut known = lock(&self.0);
+        let (mut reached, mut created) = (BTreeMap::new(), Vec::new());
+        let mut pending = vec![index];
+        while let Some(next) = pending.pop() {
+            let (Entry::Vacant(slot), variable) = (reached.entry(next), &variables[next]) else {
+                continue;
+            };
+            if let Some(existing) = known.get(&key(variable)) {
+                slot.insert(Arc::clone(existing));
+            } else {
+                slot.insert(Arc::new(initialise(variable, queue)?));
+                created.push(next);
+                pending.extend(variable.relocations.iter().map(|to| to.target as usize));
+            }
+        }
+
+        let mut relocations = (created.iter())
+            .flat_map(|index| variables[*index].relocations.iter().map(move |to| (index, to)))
+            .peekable();
+        if relocations.peek().is_some() {
+            let built = RELOCATE.build(queue.context)?;
+            for (index, relocation) in relocations {
+                let target = &reached[&(relocation.target as usize)];
+                relocate(&built.kernel, queue, &reached[index], relocation.offset, target)?;
+            }
+            if let Some(unsaved) = built.unsaved {
+                queue.begin()?.afterwards(|| unsaved.save());
+            }
+        }
+        for index in created {
+            known.insert(key(&variables[index]), Arc::clone(&reached[&index]));
+        }
+        Ok(Arc::clone(&reached[&index]))
+    }
+}
+
+fn initialise(variable: &Variable, queue: Queue) -> Result<Allocation> {
+    let initial = variable.initial.unpack()?;
+    if initial.len() as u64 > variable.size {
+        return Err(Error::Artifact(format!(
+            "the artifact is corrupt: the initial value of `{}` is larger than the variable",
+            variable.symbol
+        )));
+    }
+    let mut allocation = Allocation::new(queue.context, variable.size as usize)?;
+    allocation.contended = true;
+    allocation.padded_span().zero(queue)?;
+    let start = allocation.span().slice::<u8>(..initial.len());
+    // SAFETY: `initial` has the size of `start`.
+    unsafe { start.write(queue, initial.as_ptr()) }?;
+    Ok(allocation)
+}
+
+const RELOCATE: Recipe<'static> = Recipe {
+    name: "relocate",
+    source: include_str!("relocate.cl"),
+    options: "",
+    entry: "relocate",
+};
+
+/// Only a kernel can learn the device address of a buffer.
+fn relocate(
+    kernel: &ClKernel,
+    queue: Queue,
+    variable: &Allocation,
+    offset: u64,
+    target: &Allocation,
+) -> Result<()> {
+    let one = NdRange { offset: [0; 3], global: [1; 3], local: [1; 3] };
+    let mut command = queue.begin()?;
+    drop(command.order(&variable.span().region(), true)?);
+    drop(command.order(&target.span().region(), false)?);
+    target.is_exposed.store(true, Ordering::Relaxed);
+    // SAFETY: these are the kernel's parameters, and a valid artifact's offset is in its variable.
+    unsafe {
+        (kernel.set_arg(0, &variable.handle()))
+            .and_then(|()| kernel.set_arg(1, &offset))
+            .and_then(|()| kernel.set_arg(2, &target.handle()))
+            .during("clSetKernelArg")?;
+        driver::enqueue_kernel(command.handle, kernel.get(), &one, false)
+            .during("clEnqueueNDRangeKernel")?;
+    }
+    Ok(())
+}

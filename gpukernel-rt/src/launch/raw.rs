@@ -1,0 +1,198 @@
+//! A launch from a packed argument block.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use cl3::error_codes as codes;
+use gpukernel_abi::convention::header;
+use gpukernel_abi::profile::Kind;
+use gpukernel_abi::{Access, DriverArg, Kernel, Program};
+
+use super::geometry::{self, Geometry};
+use super::instance::Instance;
+use super::variants::Known;
+use super::{Loaded, Lowering, Packer};
+use crate::config::LaunchConfig;
+use crate::driver::{self, During};
+use crate::error::Result;
+use crate::memory::{Allocation, Region, SharedMemory};
+use crate::profile;
+use crate::queue::{Command, Queue, Reporter, Role, Touch};
+
+pub(crate) struct Launch<'a> {
+    pub module: &'a Loaded,
+    /// An index into the artifact's kernels.
+    pub index: usize,
+    pub queue: Queue,
+    pub forced: Option<Lowering>,
+    pub config: LaunchConfig,
+    /// The indices of the parameters to make constants.
+    pub specialize: &'a [u32],
+}
+
+impl Launch<'_> {
+    fn kernel(&self) -> &Kernel {
+        &self.module.artifact.kernels[self.index]
+    }
+
+    /// # Safety
+    ///
+    /// The memory that `pack` names stays borrowed during this call, and the kernel is sound with
+    /// these arguments.
+    pub unsafe fn run(&self, pack: impl FnOnce(&mut Packer) -> Result<()>) -> Result<()> {
+        driver::fork::check()?;
+        Packer::with(&self.kernel().layout, |packer| {
+            pack(packer)?;
+            // SAFETY: passed on to the caller.
+            unsafe { self.run_packed(packer) }
+        })
+    }
+
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    unsafe fn run_packed(&self, packer: &mut Packer) -> Result<()> {
+        let Self { module, index, queue, config, specialize, .. } = *self;
+        let (kernel, context) = (self.kernel(), queue.context);
+        geometry::check_config(kernel, &config)?;
+        packer.finish(&kernel.layout, context, &config)?;
+        let known = Known {
+            arguments: Some(packer),
+            specialize,
+            ..module.known(index, Some(config.block))
+        };
+        let mut variants = module.variants(index, context)?;
+        let instance = variants.select(context, self.forced, &known)?;
+        let program = &kernel.programs[instance.program];
+        let geometry = Geometry::new(program, &context.info, &config);
+        (instance.check(program, &context.info, &geometry, &config, packer))
+            .map_err(|reason| geometry::invalid(kernel, &reason))?;
+        if instance.variables.is_none() {
+            instance.variables =
+                Some(module.globals.reached_by(&module.artifact, program, queue)?);
+        }
+
+        let reporter = (program.args.contains(&DriverArg::Status)).then_some(Reporter {
+            artifact: &module.artifact,
+            index,
+            prints: !kernel.never_prints,
+        });
+        let mut command = queue.begin_launch(reporter)?;
+        let mut stored = None;
+        if program.needs.indirect_access {
+            let memory = SharedMemory::of(context);
+            let map = memory.map()?;
+            instance.declare_shared_memory(&map)?;
+            stored = memory.everything(&map);
+        }
+        let variables = instance.variables.as_deref().unwrap_or_default();
+        // SAFETY: the caller vouches for the borrow.
+        let touches = unsafe { self.touches(program, packer, variables, stored) };
+        let status = command.prepare(touches, reporter)?;
+        if let Some(status) = &status {
+            packer.value(header::TOKEN, &status.token);
+        }
+        // SAFETY: passed on to the caller.
+        unsafe {
+            let _block = instance.set_arguments(
+                program,
+                &mut command,
+                &geometry,
+                &config,
+                packer,
+                status,
+            )?;
+            self.enqueue(instance, &mut command, &geometry)
+        }
+    }
+
+    /// The memory that the kernel can reach. `stored` is what stored pointers can lead to.
+    ///
+    /// # Safety
+    ///
+    /// The memory in `packer` is still borrowed.
+    unsafe fn touches<'a>(
+        &'a self,
+        program: &'a Program,
+        packer: &'a Packer,
+        variables: &'a [Option<Arc<Allocation>>],
+        stored: Option<Region<'a>>,
+    ) -> impl Iterator<Item = Touch<'a>> + Clone {
+        let is_indirect = program.needs.indirect_access;
+        // Constant data, such as a format string, looks written once its address has been stored.
+        let is_mutable = |index: usize| {
+            let variable = &self.module.artifact.variables[index];
+            variable.declared.is_some() && !variable.constant
+        };
+        let named = program.args.iter().filter_map(move |&arg| {
+            let (region, access, is_writable) = match arg {
+                DriverArg::Pointer(slot) => {
+                    // SAFETY: the caller vouches for the borrow.
+                    let (region, is_writable) = unsafe { packer.region(slot as usize) }?;
+                    (region, self.kernel().layout.pointers[slot as usize].access, is_writable)
+                }
+                DriverArg::Variable(index, access) => {
+                    let variable = variables[index as usize].as_deref()?;
+                    if access == Access::Write {
+                        variable.is_exposed.store(true, Ordering::Relaxed);
+                    }
+                    (variable.span().region(), access, is_mutable(index as usize) || !is_indirect)
+                }
+                _ => return None,
+            };
+            let writes = access == Access::Write;
+            let role = if writes && is_writable { Role::Output } else { Role::Input };
+            (access != Access::Unused).then_some(Touch { region, writes, role })
+        });
+        // A kernel that follows stored pointers may write any variable and any `SvmBuffer`.
+        let unnamed = if is_indirect { variables } else { &[] };
+        let unnamed = unnamed.iter().enumerate().filter_map(move |(index, variable)| {
+            let variable = variable.as_deref()?;
+            let is_output = is_mutable(index) && variable.is_exposed.load(Ordering::Relaxed);
+            let role = if is_output { Role::Output } else { Role::Bystander };
+            Some(Touch { region: variable.span().region(), writes: true, role })
+        });
+        let stored = stored.into_iter();
+        (named.chain(unnamed)).chain(stored.map(|region| Touch {
+            region,
+            writes: true,
+            role: Role::Output,
+        }))
+    }
+
+    /// # Safety
+    ///
+    /// Every argument is set to live memory, and the kernel is sound with them.
+    unsafe fn enqueue(
+        &self,
+        instance: &mut Instance,
+        command: &mut Command,
+        geometry: &Geometry,
+    ) -> Result<()> {
+        let (kernel, Queue { context, index: stream, .. }) = (self.kernel(), self.queue);
+        for range in geometry.parts() {
+            // SAFETY: passed on to the caller.
+            let event = unsafe {
+                driver::enqueue_kernel(command.handle, instance.handle(), &range, profile::is_on())
+            };
+            if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
+                let reason = format!(
+                    "the driver refused blocks of {} threads; they may need too many registers or \
+                     too much shared memory, or an earlier kernel may have faulted",
+                    self.config.threads()
+                );
+                return Err(geometry::invalid(kernel, &reason));
+            }
+            if let Some(event) = event.during("clEnqueueNDRangeKernel")? {
+                profile::record(context, stream, Kind::Kernel, &kernel.signature.name, &event);
+            }
+        }
+        if let Some(unsaved) = instance.unsaved.take() {
+            command.afterwards(|| unsaved.save());
+        }
+        if !context.info.driver.starts_unflushed {
+            cl3::command_queue::flush(command.handle).during("clFlush")?;
+        }
+        Ok(())
+    }
+}

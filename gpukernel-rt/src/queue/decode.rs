@@ -1,0 +1,107 @@
+//! Turns a kernel's fault report into words.
+
+use gpukernel_abi::convention::{problem, status};
+use gpukernel_abi::{Kernel, Site, SiteKind};
+
+use crate::config::Dim3;
+use crate::error::{Fault, FaultKind};
+
+/// What starts a status buffer.
+pub(super) type Words = [u32; status::LOG];
+
+/// A kernel that writes out of bounds can leave anything in `words`.
+pub(super) fn decode(words: &Words, kernel: Option<&Kernel>) -> Fault {
+    let dim3 = |at: usize| Dim3::from((words[at], words[at + 1], words[at + 2]));
+    let site = kernel.and_then(|kernel| kernel.sites.get(words[status::SITE] as usize));
+    let (kind, what) =
+        kernel.zip(site).map_or_else(overwritten, |(kernel, site)| describe(words, kernel, site));
+    Fault {
+        kind,
+        kernel: kernel.map_or("?", |kernel| &kernel.signature.name).to_owned(),
+        location: site.and_then(|site| site.location.clone()),
+        block: dim3(status::BLOCK),
+        thread: dim3(status::THREAD),
+        what,
+    }
+}
+
+fn overwritten() -> (FaultKind, String) {
+    let what = "the fault report was overwritten, probably by a write out of bounds";
+    (FaultKind::Unknown, what.to_owned())
+}
+
+fn describe(words: &Words, kernel: &Kernel, site: &Site) -> (FaultKind, String) {
+    match &site.kind {
+        SiteKind::Assert(expression) => {
+            (FaultKind::Assert, format!("assertion `{expression}` failed"))
+        }
+        SiteKind::Trap => (FaultKind::Trap, "it reached a trap".to_owned()),
+        SiteKind::StackOverflow(depth) => (
+            FaultKind::StackOverflow,
+            format!("stack overflow: recursion went deeper than {depth} calls"),
+        ),
+        SiteKind::BadCall => (
+            FaultKind::BadCall,
+            "call through a pointer that is no function of that type".to_owned(),
+        ),
+        SiteKind::DivisionByZero => (FaultKind::DivisionByZero, "division by zero".to_owned()),
+        SiteKind::Wait(_) => (FaultKind::Deadlock, deadlock(words, kernel, site)),
+        &SiteKind::Access { write, bytes } => {
+            let kind = match words[status::PROBLEM] {
+                problem::NULL => FaultKind::NullPointer,
+                problem::MISALIGNED => FaultKind::Misaligned,
+                _ => FaultKind::OutOfBounds,
+            };
+            (kind, access(words, kernel, write, bytes))
+        }
+        SiteKind::Object(_) => overwritten(),
+    }
+}
+
+fn deadlock(words: &Words, kernel: &Kernel, reported: &Site) -> String {
+    let waiting = (words[status::WAITING].iter())
+        .filter_map(|word| kernel.sites.get(word.checked_sub(1)? as usize));
+    let mut places = Vec::new();
+    for site in [reported].into_iter().chain(waiting) {
+        let place = match (&site.kind, &site.location) {
+            (SiteKind::Wait(name), Some(location)) => format!("{name} ({location})"),
+            (SiteKind::Wait(name), None) => name.clone(),
+            _ => continue,
+        };
+        if !places.contains(&place) {
+            places.push(place);
+        }
+    }
+    format!("deadlock: no thread of the block can go on; they wait at {}", places.join(" and "))
+}
+
+fn access(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
+    let wide = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
+    let (offset, length) = (wide(status::OFFSET) as i64, wide(status::LENGTH));
+    let (noun, toward) = if write { ("write", "to") } else { ("read", "from") };
+    let object = object(words[status::OBJECT], kernel);
+    let action = format!("{noun} of {bytes} byte{}", if bytes == 1 { "" } else { "s" });
+    match (words[status::PROBLEM], object) {
+        (problem::NULL, Some(object)) => format!("{action} {toward} {object}, which is null"),
+        (problem::NULL, None) => format!("{action} through a null pointer"),
+        (problem::MISALIGNED, Some(object)) => {
+            format!("misaligned {action} at byte offset {offset} of {object}")
+        }
+        (problem::MISALIGNED, None) => format!("misaligned {action}"),
+        (_, Some(object)) => format!(
+            "{action} out of bounds, at byte offset {offset} of {object}, which has {length} bytes"
+        ),
+        (_, None) => format!("{action} out of bounds"),
+    }
+}
+
+fn object(word: u32, kernel: &Kernel) -> Option<String> {
+    if let Some(site) = word.checked_sub(status::OBJECT_SITE) {
+        return match &kernel.sites.get(site as usize)?.kind {
+            SiteKind::Object(name) => Some(format!("`{name}`")),
+            _ => None,
+        };
+    }
+    let slot = kernel.layout.pointers.get(word.checked_sub(1)? as usize)?;
+    Some(format!("argument `{}`", slot.path))
+}

@@ -1,0 +1,61 @@
+//! Points in a queue's work that can be waited for and timed.
+
+use std::time::Duration;
+
+use super::handle::Queue;
+use super::report::Behalf;
+use crate::blame::{Caller, Suspect};
+use crate::driver::{self, ClEvent, During};
+use crate::error::Result;
+
+#[derive(Clone)]
+pub(crate) struct Marker {
+    event: ClEvent,
+    pub queue: Queue,
+    number: u64,
+    /// The launches that the recording thread would have heard of. Whoever waits does too.
+    suspects: Vec<Suspect>,
+}
+
+impl Queue {
+    /// A marker that is reached when everything enqueued so far has ended.
+    pub fn record(self) -> Result<Marker> {
+        let mut command = self.begin()?;
+        let number = command.point.number;
+        // SAFETY: queues are never released.
+        let event = unsafe { driver::marker(command.handle) }?;
+        cl3::command_queue::flush(command.handle).during("clFlush")?;
+        command.track().add_milestone(number, event.clone());
+        let suspects = command.timeline.claims.suspects(self.party(&Caller::current(), number));
+        Ok(Marker { event, queue: self, number, suspects })
+    }
+
+    /// Holds back later commands until the marker is reached. For a marker of another device, it
+    /// is the calling thread that waits.
+    pub fn wait(self, marker: &Marker) -> Result<()> {
+        if marker.queue.context.index != self.context.index {
+            return marker.synchronize();
+        }
+        let mut command = self.begin()?;
+        command.claim(&marker.suspects);
+        command.wait_for_event(&marker.event)
+    }
+}
+
+impl Marker {
+    pub fn synchronize(&self) -> Result<()> {
+        self.event.wait()?;
+        self.queue.report(self.number, Behalf::Ended, self.suspects.iter())
+    }
+
+    pub fn is_reached(&self) -> Result<bool> {
+        self.event.has_ended()
+    }
+
+    pub fn elapsed_since(&self, start: &Self) -> Result<Duration> {
+        (self.queue.context).check_owns(start.queue.context, "the start event")?;
+        start.synchronize()?;
+        self.synchronize()?;
+        Ok(Duration::from_nanos(self.event.end_ns()?.saturating_sub(start.event.end_ns()?)))
+    }
+}

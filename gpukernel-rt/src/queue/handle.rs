@@ -1,0 +1,66 @@
+//! The name of a queue.
+
+use std::mem;
+use std::sync::{Mutex, MutexGuard};
+
+use opencl3::command_queue::CommandQueue;
+
+use super::claims::{Client, Party};
+use super::timeline::Timeline;
+use crate::blame::Caller;
+use crate::device::{Context, PerDevice};
+use crate::driver::{During, fork};
+use crate::error::Result;
+use crate::profile;
+use crate::util::lock;
+
+/// An in-order queue, as one client sees it. Queues live until the process ends.
+#[derive(Clone, Copy)]
+pub(crate) struct Queue {
+    pub context: &'static Context,
+    /// Its place among the device's queues; the default stream's is 0.
+    pub index: usize,
+    pub(super) client: Client,
+    timeline: &'static Mutex<Timeline>,
+}
+
+impl Queue {
+    pub(super) fn new(context: &'static Context, index: usize, client: Client) -> Self {
+        static TIMELINES: PerDevice<Mutex<Timeline>> = PerDevice::new();
+        Self { context, index, client, timeline: TIMELINES.get(context) }
+    }
+
+    pub(super) fn timeline(self) -> Result<MutexGuard<'static, Timeline>> {
+        fork::check()?;
+        Ok(lock(self.timeline))
+    }
+
+    pub(super) fn party(self, caller: &Caller, number: u64) -> Party<'_> {
+        Party { caller, client: self.client, queue: Some(self.index), number }
+    }
+
+    /// Every queue of the device, as the same client sees it.
+    pub fn all(self) -> Result<impl Iterator<Item = Self>> {
+        let count = self.timeline()?.tracks.len();
+        Ok((0..count).map(move |index| Self { index, ..self }))
+    }
+
+    pub fn cl_queue(self) -> Result<&'static CommandQueue> {
+        self.timeline()?.tracks[self.index].handle(self.context)
+    }
+
+    /// Waits for everything enqueued so far, without a look at faults.
+    pub(super) fn finish(self) -> Result<()> {
+        let (handle, number, chores) = {
+            let track = &mut self.timeline()?.tracks[self.index];
+            (track.handle, track.enqueued, mem::take(&mut track.chores))
+        };
+        if let Some(handle) = handle {
+            handle.finish().during("clFinish")?;
+        }
+        self.timeline()?.tracks[self.index].note_finished(number);
+        chores.into_iter().for_each(|chore| chore());
+        profile::write_finished();
+        Ok(())
+    }
+}

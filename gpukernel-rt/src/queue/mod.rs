@@ -1,0 +1,30 @@
+//! In-order queues: their commands, the order between them, and who hears of their faults.
+
+mod claims;
+mod command;
+mod copies;
+mod decode;
+mod event;
+mod handle;
+mod kernel;
+mod lease;
+mod mapping;
+mod pinned;
+mod printf;
+mod report;
+mod staging;
+mod status;
+mod svm;
+mod timeline;
+mod transfer;
+mod uploads;
+mod watches;
+
+pub(crate) use command::Command;
+pub(crate) use event::Marker;
+pub(crate) use handle::Queue;
+pub(crate) use kernel::{Role, Status, Touch};
+pub(crate) use lease::Lease;
+pub(crate) use pinned::Pinned;
+pub(crate) use svm::SharedAllocation;
+pub(crate) use watches::Reporter;

@@ -1,0 +1,102 @@
+//! What a thread is told when it has waited for a queue.
+
+use super::claims::{Claim, Client, Party};
+use super::handle::Queue;
+use super::watches;
+use crate::blame::{Caller, Failure, Outcome, Suspect};
+use crate::error::{Error, Result};
+use crate::util::lock;
+
+/// Whose launches a thread has waited for, beside its own.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Behalf {
+    /// Nobody's: it wanted some bytes.
+    Own,
+    /// Those of threads that have ended, since it wanted the stream's work to be done.
+    Ended,
+}
+
+impl Queue {
+    /// Waits for everything enqueued so far, prints its output, and returns this thread's fault.
+    pub fn synchronize(self) -> Result<()> {
+        self.finish()?;
+        self.report(u64::MAX, Behalf::Ended, [].iter())
+    }
+
+    /// For a thread that has waited for the commands up to `number`, and has received the results
+    /// of `received`: prints the output, and returns the first fault that is its to hear of.
+    pub(super) fn report<'a>(
+        self,
+        number: u64,
+        behalf: Behalf,
+        received: impl Iterator<Item = &'a Suspect>,
+    ) -> Result<()> {
+        self.collect(number)?;
+        let mut received = received.peekable();
+        if received.peek().is_none() && self.timeline()?.claims.is_empty() {
+            return Ok(());
+        }
+        let caller = Caller::current();
+        let party = self.party(&caller, number);
+        let inherited = if behalf == Behalf::Ended { self.inherit(party)? } else { Vec::new() };
+        let own = self.timeline()?.claims.take(party);
+
+        // A launcher hears of a fault on the launch's stream even if another has told it already.
+        let mut suspects: Vec<(&Suspect, bool)> = Vec::new();
+        suspects.extend(own.iter().map(|claim| (&claim.suspect, claim.is_launcher)));
+        suspects.extend(inherited.iter().map(|claim| (&claim.suspect, false)));
+        suspects.extend(received.map(|suspect| -> (&Suspect, _) { (suspect, false) }));
+        let mut news: Vec<(bool, &Failure)> = Vec::new();
+        for (suspect, is_launcher) in suspects {
+            if let Some(failure) = settle(suspect)?
+                && (is_launcher || !failure.is_known_to(&caller))
+            {
+                news.push((suspect.verdict.queue == self.index, failure));
+            }
+        }
+        news.iter().for_each(|(_, failure)| failure.tell(&caller));
+        // A fault on another queue comes first, as it may be the cause of those on this one.
+        match news.iter().min_by_key(|(is_here, failure)| (*is_here, failure.launch)) {
+            Some((_, failure)) => Err(Error::Fault(Box::new(failure.fault.clone()))),
+            None => Ok(()),
+        }
+    }
+
+    fn inherit(self, party: Party<'_>) -> Result<Vec<Claim>> {
+        let prospects = self.timeline()?.claims.prospects(party);
+        let mut going_on: Vec<&Caller> = Vec::new();
+        for Claim { caller, suspect, .. } in &prospects {
+            if let Some(failure) = settle(suspect)?
+                && !going_on.contains(&caller)
+                && !caller.is_ending(|| failure.is_known_to(caller))
+            {
+                going_on.push(caller);
+            }
+        }
+        Ok(self.timeline()?.claims.inherit(party))
+    }
+
+    /// Reads the status buffers that the commands up to this number have used.
+    pub(super) fn collect(self, number: u64) -> Result<()> {
+        let collecting = self.timeline()?.tracks[self.index].collecting;
+        let _alone = lock(collecting);
+        let mut closed = self.timeline()?.tracks[self.index].watches.close(number);
+        if closed.is_empty() {
+            return Ok(());
+        }
+        watches::read(self.cl_queue()?.get(), &mut closed)?;
+        let timeline = &mut *self.timeline()?;
+        timeline.tracks[self.index].watches.reuse(closed);
+        timeline.claims.prune();
+        Ok(())
+    }
+}
+
+/// Waits until it is known whether a launch failed.
+pub(super) fn settle(suspect: &Suspect) -> Result<Option<&Failure>> {
+    if let Outcome::Pending = suspect.outcome() {
+        let verdict = &suspect.verdict;
+        Queue::new(verdict.context, verdict.queue, Client::NONE).collect(u64::MAX)?;
+    }
+    Ok(suspect.failure())
+}

@@ -1,0 +1,52 @@
+//! The owner of shared virtual memory, which frees it once no queue can reach it.
+
+use std::ops::Deref;
+
+use super::handle::Queue;
+use crate::error::Result;
+use crate::memory::{Allocation, SharedMemory, Storage, SvmAddress};
+
+pub(crate) struct SharedAllocation {
+    allocation: Allocation,
+    /// Any queue of the device.
+    queue: Queue,
+}
+
+impl SharedAllocation {
+    /// Memory whose contents are undefined.
+    pub fn new(queue: Queue, size: usize) -> Result<Self> {
+        Ok(Self { allocation: Allocation::shared(queue.context, size)?, queue })
+    }
+
+    pub fn address(&self) -> SvmAddress {
+        match self.allocation.storage {
+            Storage::Svm(address) => address,
+            Storage::Buffer(_) => unreachable!("it was allocated as shared virtual memory"),
+        }
+    }
+
+    /// `clSVMFree` does not wait, and any queued kernel may hold the address.
+    fn free(&self) -> Result<()> {
+        let context = self.queue.context;
+        SharedMemory::of(context).map()?.remove(self.address());
+        self.queue.all()?.try_for_each(Queue::finish)?;
+        // SAFETY: the commands that could reach it have ended, and no later one is told of it.
+        let _ = unsafe { cl3::memory::svm_free(context.handle()?.get(), self.address().at(0)) };
+        Ok(())
+    }
+}
+
+impl Deref for SharedAllocation {
+    type Target = Allocation;
+
+    fn deref(&self) -> &Allocation {
+        &self.allocation
+    }
+}
+
+impl Drop for SharedAllocation {
+    fn drop(&mut self) {
+        // If a queue cannot be waited for, the memory may still be in use, and is kept.
+        let _ = self.free();
+    }
+}
