@@ -1,10 +1,14 @@
 //! The `cpu` lowering beside the same algorithms written by hand in OpenCL C, once as loops over
 //! threads and once with `barrier()`.
 
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
-use gpukernel_benches::{Result, check_close, medians, random_floats};
-use gpukernel_rt::{Arg, Buffer, Device, LaunchConfig, Lowering, kernel};
+use clap::Parser;
+use gpukernel_benches::{Result, check_close, medians, random_floats, run};
+use gpukernel_rt::{Arg, Buffer, Device, LaunchConfig, Lowering, Module, kernel};
 
 #[kernel(source = "kernels/cpu/cuda.cu")]
 mod cuda {}
@@ -16,6 +20,14 @@ mod loops {}
 mod barriers {}
 
 const ROUNDS: usize = 41;
+
+/// Times the cpu lowering beside hand-written OpenCL C
+#[derive(Parser)]
+struct Options {
+    /// Also time the kernels as this other build of cargo-gpukernel compiles them
+    #[arg(long, value_name = "TOOL")]
+    against: Option<PathBuf>,
+}
 
 /// A kernel that takes a size, an input and an output.
 struct Case {
@@ -54,10 +66,20 @@ const CASES: [Case; 3] = [
     },
 ];
 
+fn compiled_by(tool: &Path) -> Result<Module> {
+    let scratch = tempfile::tempdir()?;
+    let artifact = scratch.path().join("cuda.gpk");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/cpu/cuda.cu");
+    run(Command::new(tool).args(["compile", source, "-o"]).arg(&artifact))?;
+    Ok(Module::from_bytes(&fs::read(artifact)?)?)
+}
+
 fn main() -> Result<()> {
+    let other = Options::parse().against.as_deref().map(compiled_by).transpose()?;
     let device = Device::open_default()?.with_lowering(Lowering::Cpu);
     let stream = device.default_stream();
     let modules = [cuda::module(), loops::module(), barriers::module()];
+    let modules = Vec::from_iter(modules.into_iter().chain(other));
     println!("{} ({})", device.name(), device.driver_version());
     println!("kernel        cpu      loops   barriers   cpu/loops   cpu/barriers");
     for case in CASES {
@@ -93,6 +115,9 @@ fn main() -> Result<()> {
             ratio(1),
             ratio(2)
         );
+        if let Some(other) = times.get(3) {
+            println!("  other  {other:>8.2?}, this build over it {:.3}", ratio(3));
+        }
     }
     Ok(())
 }

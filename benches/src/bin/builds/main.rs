@@ -1,6 +1,7 @@
 //! What building kernels costs: in the tool, in cargo, and at the first launch.
 
 mod declarations;
+mod heavy;
 mod usage;
 
 use std::path::{Path, PathBuf};
@@ -44,6 +45,19 @@ enum Measurement {
     Unchanged,
     /// Launch a kernel of quantized.cu cold and from the disk cache, and weigh its artifact
     FirstLaunch,
+    /// Translate the heavy conformance cases and get their first results, cold, also with ten
+    /// times the calls
+    Heavy {
+        /// Give up on a first result after this many seconds
+        #[arg(long, default_value_t = 300)]
+        seconds: u32,
+        /// Only these cases
+        #[arg(value_parser = heavy::CASES)]
+        cases: Vec<String>,
+    },
+    /// Launch a heavy case's artifact once, and check its result
+    #[command(hide = true)]
+    Result { case: String, artifact: PathBuf },
     /// Print the nanoseconds from reading an artifact to the end of its first launch
     #[command(hide = true)]
     Launch { artifact: PathBuf },
@@ -57,6 +71,8 @@ fn main() -> Result<()> {
         Measurement::Declarations => declarations::measure(scratch.path()),
         Measurement::Unchanged => unchanged(),
         Measurement::FirstLaunch => first_launch(scratch.path()),
+        Measurement::Heavy { seconds, cases } => heavy::measure(&cases, seconds, scratch.path()),
+        Measurement::Result { case, artifact } => heavy::first_result(&case, &artifact),
         Measurement::Launch { artifact } => launch(&artifact),
     }
 }

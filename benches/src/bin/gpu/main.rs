@@ -11,7 +11,7 @@ use std::time::Duration;
 use clap::Parser;
 use gpukernel_benches::cuda::Cuda;
 use gpukernel_benches::{Result, medians, time};
-use gpukernel_rt::{Device, Kernel, Lowering, Stream};
+use gpukernel_rt::{Device, Kernel, Lowering, Module, Stream};
 
 use arguments::{Arguments, Gpu};
 use cases::{CASES, Case};
@@ -32,6 +32,10 @@ struct Options {
     /// Take the sources and their artifacts from a packed folder
     #[arg(long, value_name = "FOLDER")]
     from: Option<PathBuf>,
+    /// Also time the kernels as this other build of cargo-gpukernel compiles them. A packed
+    /// folder keeps its artifacts
+    #[arg(long, value_name = "TOOL", conflicts_with = "from")]
+    against: Option<PathBuf>,
     /// Time only these kernels
     #[arg(value_parser = CASES.map(|case| case.kernel))]
     kernels: Vec<String>,
@@ -42,7 +46,7 @@ fn main() -> Result<ExitCode> {
     let named = options.pack.as_deref().or(options.from.as_deref());
     let folder = Folder(path::absolute(named.unwrap_or(temporary.path()))?);
     if options.from.is_none() {
-        folder.fill()?;
+        folder.fill(options.against.map(path::absolute).transpose()?.as_deref())?;
     }
     if options.pack.is_some() {
         return Ok(ExitCode::SUCCESS);
@@ -73,34 +77,52 @@ fn main() -> Result<ExitCode> {
     Ok(status)
 }
 
+struct Times {
+    nvcc: Duration,
+    /// This and the next hold the plain kernel's time and the specialised one's.
+    ours: [Duration; 2],
+    others: Option<[Duration; 2]>,
+    portable: Option<Duration>,
+}
+
 /// Prints a row, and returns its ratios.
-fn report(case: &Case, times: &[Duration]) -> [f64; 2] {
-    let [plain, specialised] = [1, 2].map(|side| times[side].div_duration_f64(times[0]));
+fn report(case: &Case, times: &Times) -> [f64; 2] {
+    let [plain, specialised] = times.ours.map(|ours| ours.div_duration_f64(times.nvcc));
     println!(
         "{:28} {:>9.2?} {:>10.2?} {plain:5.2} {:>12.2?} {specialised:5.2}",
-        case.kernel, times[0], times[1], times[2]
+        case.kernel, times.nvcc, times.ours[0], times.ours[1]
     );
-    if let Some(portable) = times.get(3) {
-        let ratio = portable.div_duration_f64(times[1]);
+    if let Some(others) = times.others {
+        let ratios = [0, 1].map(|side| times.ours[side].div_duration_f64(others[side]));
+        println!(
+            "{:38} {:>10.2?} {:5.3} {:>12.2?} {:5.3}",
+            "  the other build, and this over it", others[0], ratios[0], others[1], ratios[1]
+        );
+    }
+    if let Some(portable) = times.portable {
+        let ratio = portable.div_duration_f64(times.ours[0]);
         println!("{:38} {portable:>10.2?} {ratio:5.2}", "  portable, over native");
     }
     [plain, specialised]
 }
 
-/// Compares the outputs, and then times nvcc's kernel, ours, ours specialised, and perhaps ours
-/// under `portable`.
-fn measure(gpu: &Gpu, folder: &Folder, case: &Case) -> Result<Vec<Duration>> {
+/// Compares the outputs, and then times nvcc's kernel, ours, ours specialised, and perhaps the other
+/// build's two and ours under `portable`.
+fn measure(gpu: &Gpu, folder: &Folder, case: &Case) -> Result<Times> {
     let is_wanted = |kernel: &Kernel| {
         let qualified = kernel.name().split('<').next().unwrap_or_default();
         qualified.rsplit("::").next() == Some(case.kernel)
     };
-    let kernel = (folder.module(case.source)?.kernels().find(is_wanted))
-        .ok_or("the artifact lacks this kernel")?;
+    let find =
+        |module: Module| module.kernels().find(is_wanted).ok_or("the artifact lacks this kernel");
+    let kernel = find(folder.module(case.source)?)?;
+    let other = folder.others_module(case.source)?.map(find).transpose()?;
     let function = (gpu.cuda).function(&folder.cubin(case.source), kernel.symbol())?;
-    let mut ours: Vec<(Kernel, Stream)> = vec![
-        (kernel.clone(), gpu.stream.clone()),
-        (kernel.specialize(case.sizes)?, gpu.stream.clone()),
-    ];
+    let mut ours: Vec<(Kernel, Stream)> = Vec::new();
+    for kernel in [&kernel].into_iter().chain(&other) {
+        ours.push((kernel.clone(), gpu.stream.clone()));
+        ours.push((kernel.specialize(case.sizes)?, gpu.stream.clone()));
+    }
     if case.kernel == PORTABLE {
         let portable = gpu.stream.device().with_lowering(Lowering::Portable);
         ours.push((kernel, portable.default_stream()));
@@ -128,9 +150,15 @@ fn measure(gpu: &Gpu, folder: &Folder, case: &Case) -> Result<Vec<Duration>> {
     }
     let once = time(|| launch(0, 1, &mut arguments))?;
     let count = BATCH.div_duration_f64(once).ceil() as u32;
-    medians(ROUNDS, 1 + ours.len(), |side| {
+    let times = medians(ROUNDS, 1 + ours.len(), |side| {
         // The GPU takes a while to change between CUDA's context and OpenCL's.
         launch(side, 1, &mut arguments)?;
         Ok(time(|| launch(side, count, &mut arguments))? / count)
+    })?;
+    Ok(Times {
+        nvcc: times[0],
+        ours: [times[1], times[2]],
+        others: other.map(|_| [times[3], times[4]]),
+        portable: times.last().copied().filter(|_| case.kernel == PORTABLE),
     })
 }

@@ -23,19 +23,29 @@ const OPTIONS: [&str; 4] = ["-I", "eigen", "--std", "c++17"];
 pub struct Folder(pub PathBuf);
 
 impl Folder {
-    /// Copies the sources here, and translates them. The rest needs neither clang nor cargo.
-    pub fn fill(&self) -> Result<()> {
+    /// Copies the sources here, and translates them, with the `other` tool too if there is one. The
+    /// rest needs neither clang nor cargo.
+    pub fn fill(&self, other: Option<&Path>) -> Result<()> {
         for (name, origin) in ORIGINS {
             copy_tree(origin.as_ref(), &self.0.join(name))?;
         }
         for source in sources() {
-            let cases = CASES.iter().filter(|case| case.source == source);
-            let mut compile = tool();
-            compile.args(["compile", source]).args(OPTIONS);
-            compile.args(cases.flat_map(|case| ["--only".into(), format!("*{}*", case.kernel)]));
-            run((compile.arg("-o").arg(self.artifact(source))).current_dir(&self.0))?;
+            self.translate(tool(), source, &self.artifact(source))?;
+            let others = self.others_artifact(source);
+            match other {
+                Some(other) => self.translate(Command::new(other), source, &others)?,
+                None if others.exists() => fs::remove_file(others)?,
+                None => {}
+            }
         }
         Ok(())
+    }
+
+    fn translate(&self, mut tool: Command, source: &str, artifact: &Path) -> Result<()> {
+        let cases = CASES.iter().filter(|case| case.source == source);
+        tool.args(["compile", source]).args(OPTIONS);
+        tool.args(cases.flat_map(|case| ["--only".into(), format!("*{}*", case.kernel)]));
+        run(tool.arg("-o").arg(artifact).current_dir(&self.0))
     }
 
     /// Has nvcc compile, all at once, the sources that have no cubin yet.
@@ -57,8 +67,18 @@ impl Folder {
         Ok(Module::from_bytes(&fs::read(self.artifact(source))?)?)
     }
 
+    /// The source as the other tool compiled it, if the folder was filled with one.
+    pub fn others_module(&self, source: &str) -> Result<Option<Module>> {
+        let path = self.others_artifact(source);
+        path.exists().then(|| Ok(Module::from_bytes(&fs::read(path)?)?)).transpose()
+    }
+
     pub fn cubin(&self, source: &str) -> PathBuf {
         self.0.join(source).with_extension("cubin")
+    }
+
+    fn others_artifact(&self, source: &str) -> PathBuf {
+        self.0.join(source).with_extension("other.gpk")
     }
 
     fn artifact(&self, source: &str) -> PathBuf {
