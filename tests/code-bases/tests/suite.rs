@@ -43,7 +43,7 @@ fn check(name: &str, lowering: Option<&str>, filters: &[&str]) -> usize {
 }
 
 #[test]
-fn all_of_candle_translates() {
+fn the_covered_files_of_candle_translate() {
     assert_eq!(files_and_kernels("candle"), (11, 705));
 }
 
