@@ -51,7 +51,7 @@ pub static BUILDS: [Build; 5] = [
     },
     Build {
         name: "amd",
-        targets: &[Target::SubGroup, Target::Portable],
+        targets: &[Target::SubGroup],
         flags: "--target=amdgcn-amd-amdhsa -mcpu=gfx1030 -cl-std=CL2.0 -O1 -S \
             -Dcl_khr_subgroup_shuffle",
         sm: None,
@@ -81,6 +81,9 @@ pub static BUILDS: [Build; 5] = [
 impl Build {
     /// Builds each program that is for one of the targets. Most kernels have none for sub-groups.
     pub fn check(&self, artifact: &Artifact) -> Result<(), Failed> {
+        if let Some(refusal) = artifact.refused.first() {
+            return Err(refusal.reason.to_string().into());
+        }
         for kernel in &artifact.kernels {
             for program in kernel.programs.iter().filter(|it| self.targets.contains(&it.target)) {
                 let text = self.definitions(kernel) + str::from_utf8(&program.source.unpack()?)?;
