@@ -123,3 +123,17 @@ typedef union {
 #endif
 
 #define GK_INLINE static inline __attribute__((always_inline))
+
+// Not static: the address of a kernel's shared array could then be propagated into the function,
+// where PoCL does not look for it.
+#define GK_NOINLINE __attribute__((noinline))
+
+// A function that is too large to copy into each caller. A CPU driver would take minutes over the
+// copies. A GPU's compiler knows best what a call costs there, unless the source says.
+#if defined(GK_CPU) || defined(POCL_DEVICE_ADDRESS_BITS) || defined(__x86_64__) || defined(__aarch64__)
+#define GK_CALLED GK_NOINLINE
+#define GK_FORCEINLINE GK_NOINLINE
+#else
+#define GK_CALLED static
+#define GK_FORCEINLINE GK_INLINE
+#endif

@@ -13,7 +13,7 @@ use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up};
 use crate::ir::{self, Error, Loc, Module, Op, SourceMap};
 use crate::layout::layout;
-use crate::passes::{pipeline, too_large};
+use crate::passes::pipeline;
 
 const ELSEWHERE: [Target; 4] =
     [Target::SubGroup, Target::Portable, Target::PortableOnCpu, Target::Cpu];
@@ -74,7 +74,7 @@ impl<'m> Translator<'m> {
         }
         let address_taken =
             cleaned.address_taken.iter().filter_map(|name| functions.get(name).copied()).collect();
-        let info = ModuleInfo { data, options, address_taken, globals };
+        let info = ModuleInfo { data, options, address_taken, wishes: cleaned.wishes, globals };
         Ok(Self { types: &unit.types, info, functions, too_large: cleaned.too_large })
     }
 
@@ -91,11 +91,12 @@ impl<'m> Translator<'m> {
             .functions
             .get(&signature.symbol)
             .filter(|_| !self.too_large.contains(&signature.symbol));
-        let outcome = function.ok_or_else(|| too_large(Loc::default())).and_then(|&function| {
-            let mut imported = import(&mut self.info, function, &layout, &mut map)?;
-            pipeline::prepare(&mut imported.module, &layout, self.info.options, &mut map)?;
-            finish(imported, layout, &mut map)
-        });
+        let outcome =
+            function.ok_or_else(|| Error::too_large(Loc::default())).and_then(|&function| {
+                let mut imported = import(&mut self.info, function, &layout, &mut map)?;
+                pipeline::prepare(&mut imported.module, &layout, self.info.options, &mut map)?;
+                finish(imported, layout, &mut map)
+            });
         outcome.map_err(|error| {
             let diagnostic = map.diagnostic(error);
             Diagnostic {

@@ -43,6 +43,20 @@ pub fn cfg(m: &Module) -> String {
     text
 }
 
+pub fn calls(m: &Module) -> String {
+    let calls = Calls::new(m);
+    let mut text = String::new();
+    for group in &calls.groups {
+        let names: Vec<_> = group.iter().map(|function| format!("f{}", function.0)).collect();
+        let recursive = if calls.is_recursive(group) { " recursive" } else { "" };
+        _ = writeln!(text, "[{}]{recursive}", names.join(" "));
+    }
+    for object in m.objects.ids().filter(|&object| calls.is_local(m, object)) {
+        _ = writeln!(text, "o{} is local", object.0);
+    }
+    text
+}
+
 pub fn defs(m: &Module) -> String {
     let cfg = Cfg::whole(m);
     let defs = Defs::new(m, &cfg);

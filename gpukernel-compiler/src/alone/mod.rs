@@ -9,6 +9,7 @@ use self::settings::Settings;
 use crate::analysis::{Accesses, Legal, Stage, verify};
 use crate::emit;
 use crate::ir::{self, Error, Module, SourceMap};
+use crate::passes::calls::*;
 use crate::passes::lower::{cpu, in_place, scheduler};
 use crate::passes::*;
 
@@ -28,6 +29,14 @@ macro_rules! sure {
 /// Each pass, and the stage that its output must pass.
 const PASSES: &[(&str, Stage, Pass)] = &[
     ("simplify", Stage::Ssa, sure!(|m, _, _| simplify::run(m))),
+    ("recursion", Stage::Ssa, sure!(|m, _, map| recursion::run(m, map))),
+    ("inline_small", Stage::Ssa, |m, _, _| inline::small(m)),
+    ("inline_syncs", Stage::Ssa, |m, _, _| inline::with(m, ir::Effects::SYNCS)),
+    ("summarise", Stage::Ssa, sure!(|m, _, _| summarise::run(m))),
+    ("share", Stage::Ssa, sure!(|m, _, _| share::run(m))),
+    ("exits", Stage::Ssa, sure!(|m, _, _| exits::run(m))),
+    ("clone", Stage::Ssa, sure!(|m, _, _| clone::run(m))),
+    ("context", Stage::Ssa, sure!(|m, _, _| context::run(m))),
     ("arguments", Stage::Ssa, sure!(|m, with, _| arguments::run(m, &with.layout, with.checked))),
     ("contract", Stage::Ssa, sure!(|m, _, _| contract::run(m))),
     ("overflow", Stage::Ssa, sure!(|m, _, _| overflow::run(m))),
@@ -51,6 +60,7 @@ const ANALYSES: &[(&str, Analysis)] = &[
     ("text", |m, _| Ok(format!("{m:#}"))),
     ("verify", |m, with| verify(m, with.stage).map(|()| "valid\n".into())),
     ("cfg", |m, _| Ok(facts::cfg(m))),
+    ("calls", |m, _| Ok(facts::calls(m))),
     ("defs", |m, _| Ok(facts::defs(m))),
     ("space_sets", |m, _| Ok(facts::spaces(m))),
     ("uniformity", |m, with| Ok(facts::uniformity(m, with.group))),

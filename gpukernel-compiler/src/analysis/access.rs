@@ -27,7 +27,7 @@ pub struct Accesses {
 
 impl Accesses {
     pub fn new(m: &Module) -> Self {
-        let cfg = Cfg::new(m);
+        let cfg = Cfg::whole(m);
         let defs = Defs::new(m, &cfg);
         let roots = |select: fn(&Inst) -> &[Value]| -> FxHashSet<Root> {
             let pointers = m.insts().flat_map(select).copied();

@@ -126,6 +126,18 @@ impl Cfg {
         self.subtree[a].contains(&self.subtree[b].start)
     }
 
+    /// The header of the innermost loop around `block`.
+    pub fn loop_of(&self, block: BlockId) -> Option<BlockId> {
+        self.loops.iter().rfind(|each| self.contains(each, block)).map(|each| each.header)
+    }
+
+    pub fn is_reducible(&self, m: &Module) -> bool {
+        let edges_fit = |&from: &BlockId| {
+            m.blocks[from].term.successors().all(|to| !self.is_irreducible(from, to))
+        };
+        self.order.iter().all(edges_fit)
+    }
+
     pub fn body(&self, of: &Loop) -> &[BlockId] {
         &self.order[of.span.clone()]
     }

@@ -1,6 +1,7 @@
 //! Facts about a module. An analysis changes nothing, and is stale after any edit.
 
 mod access;
+mod calls;
 mod cfg;
 mod defs;
 mod provenance;
@@ -9,6 +10,7 @@ mod uniformity;
 mod verify;
 
 pub use access::{Accesses, Root};
+pub use calls::Calls;
 pub use cfg::{Cfg, Loop};
 pub use defs::Defs;
 pub use provenance::{Base, Provenance, Reach};

@@ -42,7 +42,7 @@ pub struct Provenance {
 
 impl Provenance {
     pub fn new(m: &Module) -> Self {
-        let cfg = Cfg::new(m);
+        let cfg = Cfg::whole(m);
         let defs = Defs::new(m, &cfg);
         let mut origins = FxHashMap::default();
         for inst in m.insts().filter(|inst| inst.op.is_access()) {
@@ -123,6 +123,7 @@ impl Tracer<'_> {
                     }
                     work.extend(self.stored(inst.args[0], self.m.ty(value)));
                 }
+                Op::Call(_) => work.extend(self.defs.incoming(value)),
                 Op::Offset { .. } => work.push(inst.args[0]),
                 Op::Select => work.extend(&inst.args[1..]),
                 Op::Compare(_) | Op::FloatCompare(_) | Op::Cast(Cast::SignExtend) => {}

@@ -61,21 +61,31 @@ impl Spaces {
                     for &pointer in escaping(inst).iter().filter(is_pointer) {
                         changed |= escaped.add(sets[pointer]);
                     }
+                    if let Some(callee) = inst.op.callee() {
+                        changed |= pass(m, &mut sets, &inst.args, m.params(callee));
+                    }
                     for &result in inst.results.iter().filter(is_pointer) {
-                        let set = result_set(m, defs, inst, &sets).unwrap_or(escaped);
+                        let set = result_set(m, defs, inst, result, &sets).unwrap_or(escaped);
                         changed |= sets[result].add(set);
                     }
                 }
                 for edge in &block.term.edges {
-                    for (&param, &arg) in m.blocks[edge.target].params.iter().zip(&edge.args) {
-                        let set = sets[arg];
-                        changed |= is_pointer(&&param) && sets[param].add(set);
-                    }
+                    changed |= pass(m, &mut sets, &edge.args, &m.blocks[edge.target].params);
                 }
             }
         }
         Self(sets)
     }
+}
+
+/// Returns whether that changed a parameter's set.
+fn pass(m: &Module, sets: &mut Table<Value, SpaceSet>, args: &[Value], params: &[Value]) -> bool {
+    let mut changed = false;
+    for (&param, &arg) in params.iter().zip(args) {
+        let set = sets[arg];
+        changed |= m.ty(param).space().is_some() && sets[param].add(set);
+    }
+    changed
 }
 
 /// The operands whose pointers the analysis loses sight of.
@@ -91,6 +101,7 @@ fn result_set(
     m: &Module,
     defs: &Defs<'_>,
     inst: &Inst,
+    result: Value,
     sets: &Table<Value, SpaceSet>,
 ) -> Option<SpaceSet> {
     Some(match inst.op {
@@ -101,6 +112,10 @@ fn result_set(
             let mut set = sets[inst.args[1]];
             set.add(sets[inst.args[2]]);
             set
+        }
+        Op::Call(_) => {
+            let returned = defs.incoming(result).into_iter().map(|value| sets[value].0);
+            returned.reduce(|a, b| a | b).map_or(SpaceSet::NULL, SpaceSet)
         }
         Op::Cast(Cast::IntToPtr) => sets[adjusted_pointer(m, defs, inst.args[0])?],
         _ => return None,

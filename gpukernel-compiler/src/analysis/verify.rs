@@ -9,9 +9,10 @@
 //! In [`Stage::Ssa`], a definition also dominates each use. A lowering gives that up: it suspends
 //! and resumes threads through a common dispatcher, and a value simply keeps what it was last
 //! given. [`Stage::Legal`] holds only what the emitter can print without deciding anything: no
-//! generic pointer, no sync point, and only OpenCL's own atomics.
+//! generic pointer, no sync point, and only OpenCL's own atomics. A called function is not
+//! recursive, does not end its thread, and names nothing but its own variables.
 
-use super::{Cfg, Defs};
+use super::{Calls, Cfg, Defs};
 use crate::ir::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -104,10 +105,35 @@ fn check_functions(m: &Module, stage: Stage) -> Result<()> {
             }
         }
     }
+    if stage == Stage::Legal {
+        check_legal_calls(m)?;
+    }
     match m.params(Module::KERNEL)[..] {
         [] => Ok(()),
         _ => fail(Module::KERNEL, "the kernel's entry has parameters"),
     }
+}
+
+fn check_legal_calls(m: &Module) -> Result<()> {
+    let calls = Calls::new(m);
+    let needs_kernel = |inst: &Inst| match inst.op {
+        Op::Special(_) | Op::Argument(_) | Op::PointerArgument(_) => true,
+        Op::Address(object) => !calls.is_local(m, object),
+        _ => false,
+    };
+    for group in calls.groups.iter().filter(|group| group[0] != Module::KERNEL) {
+        let problem = if calls.is_recursive(group) {
+            "is recursive"
+        } else if m.body(group[0]).iter().any(|&block| m.blocks[block].term.flow == Flow::Exit) {
+            "ends its thread"
+        } else if m.body_insts(group[0]).any(needs_kernel) {
+            "names what only the kernel can"
+        } else {
+            continue;
+        };
+        return Err(Error::Internal(format!("f{} {problem}", group[0].0)));
+    }
+    Ok(())
 }
 
 fn all_same(m: &Module, a: &[Value], b: &[Value], stage: Stage) -> bool {

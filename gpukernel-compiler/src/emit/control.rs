@@ -34,7 +34,7 @@ impl Emitter<'_> {
 
     fn terminator(&mut self, from: BlockId, term: &Terminator) {
         let Some((last, others)) = term.edges.split_last() else {
-            return line!(self, "return;");
+            return self.return_from(&term.args);
         };
         if let Flow::Switch(keys) = &term.flow {
             line!(self, "switch ((ulong){}) {{", self.operand(term.args[0]));

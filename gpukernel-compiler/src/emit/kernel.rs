@@ -1,4 +1,6 @@
-//! The kernel's parameters and the declarations at its top.
+//! The kernel's parameters, and the declarations at the top of a function.
+
+use std::collections::BTreeSet;
 
 use gpukernel_abi::DriverArg;
 
@@ -23,21 +25,27 @@ impl Interface {
 }
 
 impl Emitter<'_> {
-    /// Lists the parameters, and declares the arrays.
-    pub(super) fn interface(&mut self, accesses: &Accesses) -> Interface {
-        let (mut slots, mut objects) = (Vec::new(), Vec::new());
+    /// The slots and the objects that the function names.
+    fn named(&self) -> (BTreeSet<u32>, BTreeSet<ObjectId>) {
+        let (mut slots, mut objects) = (BTreeSet::new(), BTreeSet::new());
         for inst in self.cfg.order.iter().flat_map(|&block| &self.m.blocks[block].insts) {
             match inst.op {
-                Op::PointerArgument(slot) => slots.push(slot),
-                Op::Address(object) => objects.push(object),
+                Op::PointerArgument(slot) => _ = slots.insert(slot),
+                Op::Address(object) => _ = objects.insert(object),
                 _ => {}
             }
         }
-        slots.sort_unstable();
-        slots.dedup();
-        objects.sort_unstable();
-        objects.dedup();
+        (slots, objects)
+    }
 
+    /// Declares the arrays of a called function, and returns their size.
+    pub(super) fn declare_variables(&mut self) -> u32 {
+        self.named().1.into_iter().map(|id| self.array(id)).fold(0, u32::saturating_add)
+    }
+
+    /// Lists the kernel's parameters, and declares its arrays.
+    pub(super) fn interface(&mut self, accesses: &Accesses) -> Interface {
+        let (slots, objects) = self.named();
         let mut interface = Interface::default();
         interface.add("GK_ARGUMENTS".into(), DriverArg::Block);
         for slot in slots {
@@ -52,11 +60,11 @@ impl Emitter<'_> {
     }
 
     fn object(&mut self, id: ObjectId, accesses: &Accesses, interface: &mut Interface) {
-        let Object { kind, size, align, .. } = self.m.objects[id];
+        let Object { kind, size, .. } = self.m.objects[id];
         let (name, bytes) = (format!("o{}", id.0), u32::try_from(size).unwrap_or(u32::MAX));
         // The pointee of a `local` parameter sets its alignment.
         let (shared, global) = (format!("local ulong16 *{name}"), format!("global uchar *{name}"));
-        let (count, total) = match kind {
+        let total = match kind {
             ObjectKind::DynamicShared => return interface.add(shared, DriverArg::DynamicShared),
             ObjectKind::Exchange => {
                 return interface.add(
@@ -74,13 +82,20 @@ impl Emitter<'_> {
                 let arg = DriverArg::Variable(index, accesses.of(Root::Object(id)));
                 return interface.add(format!("global uchar *{restrict}{name}"), arg);
             }
-            ObjectKind::Shared => ("", &mut interface.shared_bytes),
-            ObjectKind::PerThread => (" * GK_MOST_THREADS", &mut interface.private_bytes),
-            ObjectKind::Private | ObjectKind::Parameter(_) | ObjectKind::Stack => {
-                ("", &mut interface.private_bytes)
-            }
+            ObjectKind::Shared => &mut interface.shared_bytes,
+            ObjectKind::Private
+            | ObjectKind::Parameter(_)
+            | ObjectKind::Stack
+            | ObjectKind::PerThread => &mut interface.private_bytes,
         };
-        *total = total.saturating_add(bytes);
+        *total = total.saturating_add(self.array(id));
+    }
+
+    /// Declares an array, and returns its size.
+    fn array(&mut self, id: ObjectId) -> u32 {
+        let Object { kind, size, align, .. } = self.m.objects[id];
+        let (name, bytes) = (format!("o{}", id.0), u32::try_from(size).unwrap_or(u32::MAX));
+        let count = if kind == ObjectKind::PerThread { " * GK_MOST_THREADS" } else { "" };
         let (space, size) = (space_name(kind.space()), size.max(1));
         // An atomic on 8 or 16 bits works on the word around them.
         let (size, align) = if kind == ObjectKind::Shared {
@@ -89,9 +104,10 @@ impl Emitter<'_> {
             (size, align)
         };
         line!(self, "{space} uchar {name}[{size}{count}] __attribute__((aligned({align})));");
+        bytes
     }
 
-    /// Every variable has the kernel's scope. A `goto` out of a narrower one would make clang route
+    /// Every variable has its function's scope. A `goto` out of a narrower one would make clang route
     /// it through a clean-up block, with false edges that mislead PoCL's handling of barriers.
     pub(super) fn declare_values(&mut self) {
         let m = self.m;
@@ -101,6 +117,8 @@ impl Emitter<'_> {
             let saved = block.term.edges.iter().flat_map(|edge| self.overwritten(edge));
             variables.extend(saved.map(|value| (m.ty(value), 't', value)));
         }
+        let params = &m.blocks[self.cfg.order[0]].params;
+        variables.retain(|(.., value)| !params.contains(value));
         variables.sort_unstable();
         variables.dedup();
         for row in variables.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(12)) {

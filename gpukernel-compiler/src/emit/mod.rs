@@ -1,6 +1,7 @@
 //! Prints legal IR as an OpenCL C program. It makes no decisions: each instruction has one form.
 
 mod control;
+mod functions;
 mod kernel;
 mod memory;
 mod prelude;
@@ -31,7 +32,7 @@ struct Emitter<'a> {
     m: &'a Module,
     cfg: &'a Cfg,
     layout: &'a Layout,
-    typedefs: BTreeSet<String>,
+    typedefs: &'a mut BTreeSet<String>,
     body: String,
 }
 
@@ -44,9 +45,11 @@ pub fn emit(
     target: Target,
 ) -> Program {
     let m = legal.module();
+    let mut typedefs = BTreeSet::new();
+    let functions = functions::define(m, layout, &mut typedefs);
     let cfg = Cfg::new(m);
     let mut emitter =
-        Emitter { m, cfg: &cfg, layout, typedefs: BTreeSet::new(), body: String::new() };
+        Emitter { m, cfg: &cfg, layout, typedefs: &mut typedefs, body: String::new() };
     let interface = emitter.interface(accesses);
     emitter.declare_values();
     let effects: BTreeSet<_> = m
@@ -61,11 +64,12 @@ pub fn emit(
     emitter.blocks();
 
     let entry = entry_name(symbol);
-    let mut kernel: String = emitter.typedefs.into_iter().collect();
     let (params, body) = (interface.params.join(",\n    "), emitter.body);
+    let mut kernel: String = typedefs.into_iter().chain([functions.text]).collect();
     _ = write!(kernel, "\nkernel GK_SHAPE void GK_ENTRY(\n    {params})\n{{\n{body}}}\n");
     let support = prelude::needed_by(&kernel);
 
+    let cfg = Cfg::whole(m);
     let insts = || cfg.order.iter().flat_map(|&block| &m.blocks[block].insts);
     let mut operands = insts().flat_map(|inst| inst.args.iter().chain(&inst.results));
     let needs = Needs {
@@ -96,7 +100,7 @@ pub fn emit(
         needs,
         looks_at,
         shared_bytes: interface.shared_bytes,
-        private_bytes: interface.private_bytes,
+        private_bytes: interface.private_bytes.saturating_add(functions.private_bytes),
     }
 }
 
@@ -131,5 +135,9 @@ fn preamble(needs: Needs, target: Target) -> String {
 pub fn code(legal: &Legal, symbol: &str, layout: &Layout, accesses: &Accesses) -> String {
     let program = emit(legal, symbol, layout, accesses, Target::Portable);
     let text = String::from_utf8_lossy(&program.source.unpack().unwrap_or_default()).into_owned();
-    text[text.find("\nkernel ").map_or(0, |start| start + 1)..].to_owned()
+    let start = ["\nGK_CALLED ", "\nGK_NOINLINE ", "\nGK_FORCEINLINE ", "\nkernel "]
+        .iter()
+        .filter_map(|it| text.find(it))
+        .min();
+    text[start.map_or(0, |start| start + 1)..].to_owned()
 }

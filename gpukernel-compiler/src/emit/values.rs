@@ -23,6 +23,7 @@ impl Emitter<'_> {
             Op::Builtin(name) | Op::Effect(name) => format!("{name}({})", self.operands(args)),
             Op::Special(special) => format!("gk_{}", special.name()),
             Op::Fence(scope) => format!("GK_FENCE({})", scope.name()),
+            Op::Call(callee) => return self.call(*callee, inst),
             Op::Asm(asm) => return self.asm(inst, asm),
             _ => return self.memory_instruction(inst),
         };

@@ -1,4 +1,5 @@
-//! The light clean-up in LLVM: inline everything, and take variables out of memory.
+//! The light clean-up in LLVM: inline by the plan of `inlining`, take variables out of memory,
+//! unroll what `#pragma unroll` asks for, and merge neighbouring accesses.
 //!
 //! It stops there on purpose. The driver has its own optimiser, which does worse on code that LLVM
 //! has already reshaped.
@@ -16,29 +17,29 @@ use inkwell::targets::{
 use inkwell::values::FunctionValue;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::inlining::{Plan, Survey, mark_dependent_calls};
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
 use super::{Unit, tolerance};
-use crate::ir::graph::components;
-
-/// The most LLVM instructions that a kernel may have once it is inlined and unrolled.
-pub const INLINE_LIMIT: u64 = 500_000;
+use crate::ir::Wish;
 
 /// The undefined function that stands for a body too large to inline.
 pub const TOO_LARGE: &str = "__gk_too_large";
-
-/// With more `#pragma unroll` loops than this in a kernel, a copy is unrolled first and measured.
-const UNMEASURED_LOOPS: u64 = 32;
 
 const TIDY: &str = "sroa<modify-cfg>,early-cse,instsimplify,simplifycfg";
 /// Unrolls only the loops that `#pragma unroll` asks for.
 const UNROLL: &str = "loop-unroll<O1;no-partial;no-runtime;no-peeling;full-unroll-max=0>";
 
+/// Also unrolls short loops. It is run on a copy, to see how large a driver will find each function.
+const AS_DRIVERS_UNROLL: &str =
+    "loop(loop-rotate),loop-unroll<O2;no-partial;no-runtime;no-peeling>";
+
 pub struct Cleaned {
-    /// The kernels that pass [`INLINE_LIMIT`], and were removed.
+    /// The kernels that pass the limit on size, and were removed.
     pub too_large: FxHashSet<String>,
     /// The functions that a call through a pointer may reach.
     pub address_taken: Vec<String>,
+    pub wishes: FxHashMap<String, Wish>,
 }
 
 pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
@@ -51,8 +52,9 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
     };
     let run = |passes: &str| run_on(module, passes);
     let address_taken = address_taken(module);
-    let mut roots: FxHashSet<&str> =
-        unit.kernels.iter().map(|decl| &*decl.signature.symbol).collect();
+    let mut wishes = wishes(module);
+    let kernels: Vec<&str> = unit.kernels.iter().map(|decl| &*decl.signature.symbol).collect();
+    let mut roots: FxHashSet<&str> = kernels.iter().copied().collect();
     roots.extend(address_taken.iter().map(String::as_str));
     keep_only(module, &roots);
     run("globaldce,strip-nonlinetable-debuginfo")?;
@@ -65,43 +67,58 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
     run(&format!("function({TIDY})"))?;
     tolerance::reveal_constants(module);
 
-    let mut graph = call_graph(module);
-    if !graph.recursive.is_empty() {
+    let mut survey = Survey::new(module);
+    if survey.has_recursion() {
         run("function(tailcallelim)")?;
-        graph = call_graph(module);
+        survey = Survey::new(module);
     }
-    if graph.most_unrolled_loops > UNMEASURED_LOOPS {
+    if survey.has_loops() {
         let trial = module.clone();
+        // LLVM does not unroll a loop that holds the only call of an internal function.
+        definitions(&trial).for_each(|function| function.set_linkage(Linkage::External));
         run_on(&trial, &format!("function({UNROLL})"))?;
-        graph.too_large.extend(call_graph(&trial).too_large);
+        survey.count_again(&trial);
+        run_on(&trial, &format!("function({AS_DRIVERS_UNROLL})"))?;
+        survey.weigh_again(&trial);
     }
-    roots.retain(|root| !graph.too_large.contains(*root));
-    for symbol in address_taken.iter().filter(|it| graph.too_large.contains(*it)) {
+    let plan = Plan::new(&survey, &wishes, &kernels, &address_taken);
+    roots.retain(|root| !plan.too_large.contains(*root));
+    for symbol in plan.too_large.iter().filter(|it| !kernels.contains(&it.as_str())) {
         replace_with_refusal(module, symbol);
-        roots.insert(symbol);
     }
+    roots.extend(address_taken.iter().map(String::as_str));
     keep_only(module, &roots);
     for function in definitions(module) {
-        let recursive = graph.recursive.contains(&name(function));
-        set_attribute(module, function, if recursive { "noinline" } else { "alwaysinline" });
+        let stays = plan.called.contains(&name(function));
+        set_attribute(module, function, if stays { "noinline" } else { "alwaysinline" });
+    }
+    loop {
+        let inline = format!("globaldce,cgscc(inline<only-mandatory>,function({TIDY})),globaldce");
+        run(&inline)?;
+        while plan.mark_calls_in_kernels(module) {
+            run(&inline)?;
+        }
+        // Each round of unrolling can make the trip counts of the loops inside constant.
+        for _ in 0..2 {
+            let fold = if tolerance::reveal_constants(module) { "instsimplify," } else { "" };
+            run(&format!("function({fold}{UNROLL},{TIDY})"))?;
+        }
+        if tolerance::reveal_constants(module) {
+            run(&format!("function({TIDY})"))?;
+        }
+        if !mark_dependent_calls(module, &plan.recursive) {
+            break;
+        }
     }
     // A merged access would be reported with the wrong size and line.
     let merge = if checked { "" } else { ",load-store-vectorizer" };
-    run(&format!("globaldce,cgscc(inline<only-mandatory>,function({TIDY})),globaldce"))?;
-    // Each round of unrolling can make the trip counts of the loops inside constant.
-    for _ in 0..2 {
-        let fold = if tolerance::reveal_constants(module) { "instsimplify," } else { "" };
-        run(&format!("function({fold}{UNROLL},{TIDY})"))?;
-    }
-    if tolerance::reveal_constants(module) {
-        run(&format!("function({TIDY})"))?;
-    }
     run(&format!("function(early-cse<memssa>{merge})"))?;
     if unit.is_cuda {
         tolerance::finish(module);
     }
     run("function(adce)")?;
-    Ok(Cleaned { too_large: graph.too_large, address_taken })
+    wishes.retain(|symbol, wish| *wish == Wish::Call || !plan.explosive.contains(symbol));
+    Ok(Cleaned { too_large: plan.too_large, address_taken, wishes })
 }
 
 fn target_machine() -> Result<TargetMachine, Diagnostic> {
@@ -132,6 +149,19 @@ fn name(function: FunctionValue<'_>) -> String {
     function.get_name().to_string_lossy().into_owned()
 }
 
+/// An unoptimised module has `noinline` and `optnone` on every function, which says nothing.
+fn wishes(module: &Module<'_>) -> FxHashMap<String, Wish> {
+    let wish = |function: FunctionValue<'_>| {
+        let has = |attribute| {
+            let kind = Attribute::get_named_enum_kind_id(attribute);
+            function.get_enum_attribute(AttributeLoc::Function, kind).is_some()
+        };
+        let call = (has("noinline") && !has("optnone")).then_some(Wish::Call);
+        Some((name(function), call.or(has("alwaysinline").then_some(Wish::Inline))?))
+    };
+    definitions(module).filter_map(wish).collect()
+}
+
 /// Lets LLVM drop every function that `roots` do not need.
 fn keep_only(module: &Module<'_>, roots: &FxHashSet<&str>) {
     for function in definitions(module) {
@@ -144,7 +174,7 @@ fn keep_only(module: &Module<'_>, roots: &FxHashSet<&str>) {
     }
 }
 
-/// A table of pointers would keep the function alive, and LLVM would then inline without end.
+/// Only the kernels that reach the function are then refused.
 fn replace_with_refusal(module: &Module<'_>, symbol: &str) {
     let Some(function) = module.get_function(symbol) else {
         return;
@@ -192,54 +222,4 @@ fn address_taken(module: &Module<'_>) -> Vec<String> {
     let taken =
         Val::functions(module).filter(|function| !function.is_declaration()).filter(is_taken);
     taken.map(|function| function.name().into_owned()).collect()
-}
-
-#[derive(Default)]
-struct CallGraph {
-    recursive: FxHashSet<String>,
-    too_large: FxHashSet<String>,
-    /// The most `#pragma unroll` loops that inlining puts into one function.
-    most_unrolled_loops: u64,
-}
-
-fn call_graph<'m>(module: &'m Module<'_>) -> CallGraph {
-    let functions: Vec<_> = Val::functions(module).collect();
-    let callees = |function: Val<'m>| -> Vec<_> {
-        function.callees().filter(|it| it.is_function()).collect()
-    };
-    let calls: FxHashMap<_, _> =
-        functions.iter().map(|&function| (function, callees(function))).collect();
-    let mut graph = CallGraph::default();
-    let (mut sizes, mut loops) = (FxHashMap::default(), FxHashMap::default());
-    for members in components(&functions, |function| calls[&function].clone()) {
-        let is_recursive = members.len() > 1 || calls[&members[0]].contains(&members[0]);
-        let own = || members.iter().flat_map(|&member| member.body());
-        let with_callees = |own: usize, known: &FxHashMap<_, u64>| {
-            let targets = members.iter().flat_map(|member| &calls[member]);
-            targets
-                .filter_map(|target| known.get(target))
-                .fold(own as u64, |sum, &more| sum.saturating_add(more))
-        };
-        let size = with_callees(own().count(), &sizes);
-        let unrolled = with_callees(own().filter(|&inst| asks_to_unroll(inst)).count(), &loops);
-        graph.most_unrolled_loops = graph.most_unrolled_loops.max(unrolled);
-        for member in members {
-            sizes.insert(member, size);
-            loops.insert(member, unrolled);
-            if is_recursive {
-                graph.recursive.insert(member.name().into_owned());
-            }
-            if size > INLINE_LIMIT {
-                graph.too_large.insert(member.name().into_owned());
-            }
-        }
-    }
-    graph
-}
-
-fn asks_to_unroll(inst: Val<'_>) -> bool {
-    let asks = |property: &str| {
-        property.strip_prefix("llvm.loop.unroll.").is_some_and(|wish| wish != "disable")
-    };
-    inst.opcode() == Some(Opcode::LLVMBr) && inst.loop_properties().into_iter().any(|it| asks(&it))
 }

@@ -6,6 +6,7 @@ mod cleanup;
 mod cuda;
 mod debug_info;
 pub(crate) mod import;
+mod inlining;
 mod instances;
 mod kernels;
 mod lexer;
@@ -26,7 +27,7 @@ mod tolerance;
 mod unit;
 
 pub use clang::{Toolchain, toolchain};
-pub(crate) use cleanup::{INLINE_LIMIT, clean_up};
+pub(crate) use cleanup::clean_up;
 pub use load::{load, respond};
 
 use crate::ir::HEADER_PREFIX;

@@ -6,6 +6,15 @@ use rustc_hash::FxHashMap;
 
 use super::*;
 
+/// A call that [`Module::cut_calls`] took out.
+pub struct CutCall {
+    pub block: BlockId,
+    pub callee: FunctionId,
+    pub args: Values,
+    pub after: BlockId,
+    pub loc: Loc,
+}
+
 impl Module {
     /// Hands each instruction to `visit`, which pushes it again or emits what replaces it.
     pub fn rewrite(&mut self, mut visit: impl FnMut(&mut Builder<'_>, Inst)) {
@@ -101,6 +110,60 @@ impl Module {
             }
         }
         copies
+    }
+
+    /// Copies a function's blocks, and those of its objects that `is_variable` accepts. The first
+    /// block of the result is the entry.
+    pub fn clone_body(
+        &mut self,
+        function: FunctionId,
+        is_variable: impl Fn(&Self, ObjectId) -> bool,
+    ) -> Vec<BlockId> {
+        let body = self.body(function);
+        let copies = self.clone_blocks(&body);
+        let body: Vec<_> = body.iter().map(|block| copies[block]).collect();
+        let mut objects = FxHashMap::default();
+        for &block in &body {
+            for index in 0..self.blocks[block].insts.len() {
+                if let Op::Address(object) = self.blocks[block].insts[index].op
+                    && is_variable(self, object)
+                {
+                    let copy = || self.objects.push(self.objects[object].clone());
+                    let copy = *objects.entry(object).or_insert_with(copy);
+                    self.blocks[block].insts[index].op = Op::Address(copy);
+                }
+            }
+        }
+        body
+    }
+
+    /// Takes the calls that `wanted` accepts out of `blocks`. Each ends its block, which jumps to
+    /// a new one whose parameters are the call's results. That jump is for the caller to replace.
+    pub fn cut_calls(
+        &mut self,
+        blocks: &[BlockId],
+        wanted: impl Fn(FunctionId) -> bool,
+    ) -> Vec<CutCall> {
+        let mut calls = Vec::<CutCall>::new();
+        for &block in blocks {
+            let first = calls.len();
+            // From the end, so that each instruction moves once.
+            for index in (0..self.blocks[block].insts.len()).rev() {
+                let callee = self.blocks[block].insts[index].op.callee();
+                let Some(callee) = callee.filter(|&callee| wanted(callee)) else {
+                    continue;
+                };
+                let after = self.split_block(block, index + 1);
+                let Inst { args, results, loc, .. } = self.blocks[block].insts.remove(index);
+                self.blocks[after].params = results;
+                if let Some(later) = calls[first..].last_mut() {
+                    later.block = after;
+                }
+                calls.push(CutCall { block, callee, args, after, loc });
+            }
+            calls[first..].reverse();
+        }
+        calls
     }
 
     /// The blocks that can be reached from `start` without entering one that `stop` accepts, in

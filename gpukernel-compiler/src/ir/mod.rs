@@ -16,6 +16,7 @@ mod text;
 mod types;
 
 pub use builder::Builder;
+pub use edit::CutCall;
 pub use effects::Effects;
 pub use fold::fold;
 pub use module::*;
@@ -44,6 +45,15 @@ impl Error {
         Self::refused(format!("{what} is not supported"), loc)
     }
 
+    pub fn too_large(loc: Loc) -> Self {
+        let message = format!(
+            "the kernel has more than {SIZE_LIMIT} instructions once its calls are inlined and its loops unrolled"
+        );
+        Self::refused(message, loc).with_help(
+            "unroll less, or call functions with barriers or warp operations from fewer places",
+        )
+    }
+
     #[must_use]
     pub fn with_help(mut self, text: impl Into<String>) -> Self {
         if let Self::Refused { help, .. } = &mut self {
@@ -52,3 +62,8 @@ impl Error {
         self
     }
 }
+
+/// The most instructions that a function may have once it is inlined and unrolled.
+pub const SIZE_LIMIT: usize = 500_000;
+/// About what a driver spends on compiling a sync point, in ordinary instructions.
+pub const SYNC_WEIGHT: usize = 40;

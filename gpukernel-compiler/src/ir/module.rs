@@ -152,7 +152,8 @@ pub enum LoopHint {
     NoUnroll,
     /// Iterations are CUDA threads that do not depend on each other.
     Independent,
-    /// Not worth the time that vectorising or unrolling it would take.
+    /// Not worth the time that vectorising or unrolling it would take. On a block that ends in a
+    /// switch, it says so of the arms.
     Compact,
 }
 
@@ -183,6 +184,13 @@ impl Block {
     }
 }
 
+/// What the source asks for a function's calls.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    Inline,
+    Call,
+}
+
 /// The blocks that `entry` reaches. It takes that block's parameters, and gives what its `Return`s
 /// pass.
 #[derive(Clone, Debug, PartialEq)]
@@ -191,15 +199,14 @@ pub struct Function {
     pub entry: BlockId,
     /// For people; may be empty.
     pub name: String,
-    /// The source asks that calls of it stay calls.
-    pub noinline: bool,
+    pub wish: Option<Wish>,
     /// The most that a call may do, apart from using the function's own variables.
     pub effects: Effects,
 }
 
 impl Function {
     pub fn new(entry: BlockId, name: String) -> Self {
-        Self { entry, name, noinline: false, effects: Effects::all() }
+        Self { entry, name, wish: None, effects: Effects::all() }
     }
 }
 
@@ -240,6 +247,14 @@ impl Module {
         self.reachable(self.functions[function].entry, |_| false)
     }
 
+    pub fn body_insts(&self, function: FunctionId) -> impl Iterator<Item = &Inst> {
+        self.body(function).into_iter().flat_map(|block| &self.blocks[block].insts)
+    }
+
+    pub fn has_functions(&self) -> bool {
+        self.functions.iter().len() > 1
+    }
+
     /// Unlike [`Op::effects`], this knows what a called function does.
     pub fn effects(&self, op: &Op) -> Effects {
         op.callee().map_or_else(|| op.effects(), |callee| self.functions[callee].effects)
@@ -269,6 +284,11 @@ impl Module {
         let bits = bits & low_bits(ty.bits());
         let info = ValueInfo { ty, constant: Some(bits) };
         *self.constants.entry((ty, bits)).or_insert_with(|| self.values.push(info))
+    }
+
+    /// Zero, or null, of each type.
+    pub fn zeros(&mut self, types: &[Ty]) -> Values {
+        types.iter().map(|&ty| self.constant(ty, 0)).collect()
     }
 
     pub fn new_block(&mut self, params: &[Ty]) -> BlockId {

@@ -264,6 +264,10 @@ impl Op {
         matches!(self, Self::Load(_) | Self::Store(_) | Self::Atomic(_))
     }
 
+    pub fn is_volatile(&self) -> bool {
+        matches!(self, Self::Load(mem) | Self::Store(mem) if mem.volatile)
+    }
+
     pub fn is_write(&self) -> bool {
         matches!(self, Self::Store(_) | Self::Atomic(_))
     }

@@ -1,7 +1,7 @@
 //! Checked mode: a bad access or a division by zero is reported, and ends the thread instead.
 //!
-//! Each pointer is given [`Bounds`], as integers that follow it through offsets, selects and block
-//! parameters. They hold an offset and no address, so that checking makes no pointer escape. A
+//! Each pointer is given [`Bounds`], as integers that follow it through offsets, selects, block
+//! parameters and calls. They hold an offset and no address, so that checking makes no pointer escape. A
 //! pointer that came through memory or an integer has lost them, and its address is looked up.
 //!
 //! Needs simplified IR, after the `arguments` pass.
@@ -88,21 +88,18 @@ pub fn run(m: &mut Module, layout: &Layout, map: &mut SourceMap) {
     let mut checker =
         Checker { layout, map, provenance: Provenance::new(m), bounds: FxHashMap::default() };
     for block in m.blocks.ids() {
-        for param in pointers(m, &m.blocks[block].params) {
-            let parts = Bounds::TYPES.map(|ty| m.new_value(ty));
-            m.blocks[block].params.extend(parts);
-            checker.bounds.insert(param, Bounds::from_parts(parts));
-        }
+        m.blocks[block].params = checker.with_new_bounds(m, m.blocks[block].params.clone());
     }
     // Blocks are in reverse postorder, so a pointer has its bounds before it is used.
     for block in m.blocks.ids() {
         let last = m.rewrite_block(block, |b, inst| checker.instruction(b, inst));
         let mut term = std::mem::take(&mut m.blocks[last].term);
         let mut b = Builder::new(m, last);
+        if term.flow == Flow::Return {
+            checker.append_bounds(&mut b, &mut term.args);
+        }
         for edge in &mut term.edges {
-            for arg in pointers(b.m, &edge.args) {
-                edge.args.extend(checker.of(&mut b, arg).parts());
-            }
+            checker.append_bounds(&mut b, &mut edge.args);
         }
         b.terminate(term);
     }
@@ -127,8 +124,30 @@ impl Checker<'_> {
         known.unwrap_or_else(|| Bounds::unknown(b, pointer))
     }
 
-    fn instruction(&mut self, b: &mut Builder<'_>, inst: Inst) {
+    /// Adds the bounds of the pointers among `passed` to its end.
+    fn append_bounds(&self, b: &mut Builder<'_>, passed: &mut Values) {
+        for pointer in pointers(b.m, passed) {
+            passed.extend(self.of(b, pointer).parts());
+        }
+    }
+
+    /// Adds the values that receive what [`Self::append_bounds`] passes.
+    fn with_new_bounds(&mut self, m: &mut Module, mut received: Values) -> Values {
+        for pointer in pointers(m, &received) {
+            let parts = Bounds::TYPES.map(|ty| m.new_value(ty));
+            received.extend(parts);
+            self.bounds.insert(pointer, Bounds::from_parts(parts));
+        }
+        received
+    }
+
+    fn instruction(&mut self, b: &mut Builder<'_>, mut inst: Inst) {
         use IntOp::{SDiv, SRem, UDiv, URem};
+        if inst.op.callee().is_some() {
+            self.append_bounds(b, &mut inst.args);
+            inst.results = self.with_new_bounds(b.m, inst.results);
+            return b.push(inst);
+        }
         if inst.op.is_access() {
             self.access(b, &inst);
         } else if let Op::Int(UDiv | SDiv | URem | SRem) = inst.op {

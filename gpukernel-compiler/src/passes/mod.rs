@@ -8,10 +8,7 @@ pub mod contract;
 pub mod lower;
 pub mod overflow;
 pub mod pipeline;
-mod recursion;
 pub mod simplify;
 pub mod spaces;
 pub mod vectors;
 pub mod waits;
-
-pub use calls::too_large;

@@ -11,7 +11,7 @@ use crate::ir::{Cast, IntOp, Module, Op, Table, Value};
 const LARGEST_STRIDE: u64 = 1 << 16;
 
 pub fn run(m: &mut Module) {
-    let cfg = Cfg::new(m);
+    let cfg = Cfg::whole(m);
     let defs = Defs::new(m, &cfg);
     let (in_address, from_data) = (in_addresses(m, &defs), from_data(m, &cfg));
     for inst in m.blocks.iter_mut().flat_map(|block| &mut block.insts) {
@@ -57,7 +57,8 @@ fn from_data(m: &Module, cfg: &Cfg) -> Table<Value, bool> {
     let is_large = |&factor: &Value| {
         m.signed_constant_of(factor).is_some_and(|it| it.unsigned_abs() > LARGEST_STRIDE)
     };
-    let (mut users, mut work) = (m.values.with(Vec::new()), Vec::new());
+    let mut users = m.values.with(Vec::new());
+    let mut work: Vec<Value> = m.functions.ids().flat_map(|it| m.params(it)).copied().collect();
     for block in cfg.order.iter().map(|&block| &m.blocks[block]) {
         for inst in &block.insts {
             match inst.op {

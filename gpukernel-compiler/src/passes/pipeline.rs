@@ -3,11 +3,12 @@
 use gpukernel_abi::{Layout, Target};
 use gpukernel_build::Options;
 
+use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::{
-    arguments, atomics, calls, checked, contract, lower, overflow, simplify, spaces, vectors, waits,
+    arguments, atomics, checked, contract, lower, overflow, simplify, spaces, vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
-use crate::ir::{Module, Op, Result, SourceMap, Ty};
+use crate::ir::{Effects, Module, Op, Result, SourceMap, Ty};
 
 /// What every target needs.
 pub fn prepare(
@@ -16,9 +17,15 @@ pub fn prepare(
     options: &Options,
     map: &mut SourceMap,
 ) -> Result<()> {
-    // OpenCL C has neither recursion nor function pointers.
-    calls::run(m, map)?;
     simplify::run(m);
+    if m.has_functions() {
+        // OpenCL C has no recursion.
+        recursion::run(m, map);
+        simplify::run(m);
+        // LLVM could not inline what is recursive or called through a pointer.
+        inline::small(m)?;
+        simplify::run(m);
+    }
     // A kernel gets its parameters as one block of bytes and a buffer for each pointer.
     arguments::run(m, layout, options.checked);
     // Drivers differ in what they fuse, so nvcc's choices are made here.
@@ -46,13 +53,39 @@ pub fn specialise(prepared: &Module, ptx: bool) -> Result<Module> {
         _ => b.push(inst),
     });
     simplify::run(&mut m);
+    if m.has_functions() {
+        summarise::run(&mut m);
+        if !ptx {
+            // Each copy of a sync point is long, so many calls share one.
+            share::run(&mut m);
+        }
+        // A lowering sees only the kernel's own sync points.
+        inline::with(&mut m, if ptx { Effects::SYNCS } else { share::IN_KERNEL })?;
+        simplify::run(&mut m);
+    }
     if !ptx {
         // NVIDIA's hardware keeps a warp in step and lets a spinning thread's peers run.
         waits::run(&mut m);
     }
+    if m.has_functions() {
+        // A function that waits has just gained a sync point.
+        summarise::run(&mut m);
+        inline::with(&mut m, Effects::SYNCS)?;
+        simplify::run(&mut m);
+        // Only a kernel can end its thread.
+        exits::run(&mut m);
+        // A pointer parameter has one address space.
+        clone::run(&mut m);
+    }
     // OpenCL C 1.2 has no generic pointer.
     spaces::run(&mut m, ptx);
     simplify::run(&mut m);
+    // Only a kernel can name its arguments, its shared memory and, under `cpu`, its thread.
+    context::run(&mut m);
+    if m.has_functions() {
+        simplify::run(&mut m);
+        summarise::run(&mut m);
+    }
     verify(&m, Stage::Ssa)?;
     Ok(m)
 }

@@ -1,13 +1,15 @@
 //! Folds constants and branches, and removes what nothing needs.
 //!
-//! Needs SSA form. Guarantees that every block is reachable and numbered in reverse postorder, that
-//! no `Copy` is left, and that a block with parameters has several predecessors.
+//! Needs SSA form. Guarantees that every function is called, that every block is reachable and
+//! numbered in reverse postorder, that no `Copy` is left, and that a block with parameters is an
+//! entry or has several predecessors.
 
 use std::mem::take;
 
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Cast, Flow, Module, Op, Table, Terminator, Ty, Value, fold};
+use crate::analysis::Calls;
+use crate::ir::{BlockId, Cast, Flow, Id, Module, Op, Table, Terminator, Ty, Value, fold};
 
 pub fn run(m: &mut Module) {
     let mut aliases = Aliases::default();
@@ -42,7 +44,7 @@ impl Aliases {
 fn fold_blocks(m: &mut Module, aliases: &mut Aliases) -> bool {
     let mut changed = false;
     let mut pointer_of = FxHashMap::default();
-    for block in m.reachable(Module::ENTRY, |_| false) {
+    for block in m.functions.ids().flat_map(|function| m.body(function)).collect::<Vec<_>>() {
         let mut insts = take(&mut m.blocks[block].insts);
         insts.retain_mut(|inst| {
             inst.args.iter_mut().for_each(|arg| *arg = aliases.resolve(*arg));
@@ -84,13 +86,32 @@ fn taken_edge(m: &Module, term: &Terminator) -> Option<usize> {
     }
 }
 
-pub fn drop_unreachable(m: &mut Module) {
-    let order = m.reachable(Module::ENTRY, |_| false);
+fn drop_uncalled(m: &mut Module) {
+    let mut called: Vec<_> = Calls::new(m).bottom_up().collect();
+    called.sort_unstable();
+    let old = take(&mut m.functions);
+    let mut numbers = old.with(Module::KERNEL);
+    for function in called {
+        numbers[function] = m.functions.push(old[function].clone());
+    }
+    for inst in m.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        if let Op::Call(callee) = &mut inst.op {
+            *callee = numbers[*callee];
+        }
+    }
+}
+
+fn drop_unreachable(m: &mut Module) {
+    if m.has_functions() {
+        drop_uncalled(m);
+    }
+    let order: Vec<_> = m.functions.ids().flat_map(|function| m.body(function)).collect();
     let mut old = take(&mut m.blocks);
     let mut numbers = old.with(Module::ENTRY);
     for &block in &order {
         numbers[block] = m.blocks.push(take(&mut old[block]));
     }
+    m.functions.iter_mut().for_each(|function| function.entry = numbers[function.entry]);
     let edges = m.blocks.iter_mut().flat_map(|block| &mut block.term.edges);
     edges.for_each(|edge| edge.target = numbers[edge.target]);
 }
@@ -111,7 +132,7 @@ fn forward_params(m: &Module, aliases: &mut Aliases) -> bool {
     let passed = incoming(m);
     let before = aliases.0.len();
     for &param in m.blocks.iter().flat_map(|block| &block.params) {
-        let args = passed[&param].iter().map(|&arg| aliases.resolve(arg));
+        let args = passed.get(&param).into_iter().flatten().map(|&arg| aliases.resolve(arg));
         let mut others = args.filter(|&arg| arg != param);
         if let Some(only) = others.next().filter(|&first| others.all(|arg| arg == first)) {
             aliases.0.entry(param).or_insert(only);
@@ -124,12 +145,14 @@ fn drop_unused(m: &mut Module) {
     let passed = incoming(m);
     let mut sources: Table<Value, &[Value]> = m.values.with(&[]);
     passed.iter().for_each(|(&param, args)| sources[param] = args);
-    let mut work = Vec::new();
+    let must_run = m.functions.iter().map(|it| it.effects.must_run()).collect::<Vec<_>>();
+    let must_run = |op: &Op| op.callee().map_or_else(|| op.has_effect(), |it| must_run[it.index()]);
+    let mut work: Vec<Value> = m.functions.ids().flat_map(|it| m.params(it)).copied().collect();
     for block in m.blocks.iter() {
         work.extend(&block.term.args);
         for inst in &block.insts {
             inst.results.iter().for_each(|&result| sources[result] = &inst.args);
-            work.extend(inst.args.iter().filter(|_| inst.op.has_effect()));
+            work.extend(inst.args.iter().filter(|_| must_run(&inst.op)));
         }
     }
     let mut used = m.values.with(false);
@@ -145,7 +168,7 @@ fn drop_unused(m: &mut Module) {
         block.params.retain(|param| used[*param]);
         block
             .insts
-            .retain(|inst| inst.op.has_effect() || inst.results.iter().any(|&result| used[result]));
+            .retain(|inst| must_run(&inst.op) || inst.results.iter().any(|&result| used[result]));
     }
     for edge in m.blocks.iter_mut().flat_map(|block| &mut block.term.edges) {
         let mut keep = kept[edge.target].iter();

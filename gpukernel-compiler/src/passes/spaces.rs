@@ -42,7 +42,7 @@ struct Rewriter {
 }
 
 pub fn run(m: &mut Module, ptx: bool) {
-    let cfg = Cfg::new(m);
+    let cfg = Cfg::whole(m);
     let spaces = Spaces::new(m, &cfg, &Defs::new(m, &cfg));
     let before = m.values.clone();
     for value in m.values.ids() {
@@ -52,14 +52,22 @@ pub fn run(m: &mut Module, ptx: bool) {
     }
     let arena = m.new_object(ObjectKind::Private, 0, 1);
     let mut rewriter = Rewriter { spaces, before, ptx, arena, exposed: Vec::new() };
+    let mut results = m.functions.with(Default::default());
+    for inst in m.insts() {
+        if let Some(callee) = inst.op.callee() {
+            results[callee] = m.types(&inst.results);
+        }
+    }
     for block in m.blocks.ids() {
         let last = m.rewrite_block(block, |b, inst| rewriter.instruction(b, inst));
         let mut term = std::mem::take(&mut m.blocks[last].term);
         let mut b = Builder::new(m, last);
+        if let (Flow::Return, Some(function)) = (&term.flow, cfg.owner[block]) {
+            rewriter.convert_each(&mut b, &mut term.args, &results[function]);
+        }
         for edge in &mut term.edges {
-            for (arg, ty) in edge.args.iter_mut().zip(b.m.types(&b.m.blocks[edge.target].params)) {
-                *arg = rewriter.convert(&mut b, *arg, ty);
-            }
+            let types = b.m.types(&b.m.blocks[edge.target].params);
+            rewriter.convert_each(&mut b, &mut edge.args, &types);
         }
         b.terminate(term);
     }
@@ -89,6 +97,11 @@ impl Rewriter {
                 _ => self.test(b, inst.args[0], space),
             },
             Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::Asm(_) => return self.access(b, inst),
+            Op::Call(callee) => {
+                let types = b.m.types(b.m.params(callee));
+                self.convert_each(b, &mut inst.args, &types);
+                return b.push(inst);
+            }
             _ => {
                 let ty = match inst.op {
                     Op::Compare(_) => common_type(b, &inst.args),
@@ -139,6 +152,12 @@ impl Rewriter {
         b.either(inside, |b, first| {
             self.dispatch(b, inst, types, if first { &spaces[..1] } else { &spaces[1..] })
         })
+    }
+
+    fn convert_each(&mut self, b: &mut Builder<'_>, values: &mut [Value], types: &[Ty]) {
+        for (value, &ty) in values.iter_mut().zip(types) {
+            *value = self.convert(b, *value, ty);
+        }
     }
 
     fn convert_all(&mut self, b: &mut Builder<'_>, values: &mut [Value], ty: Ty) {
@@ -220,7 +239,7 @@ fn gather_arena(m: &mut Module, arena: ObjectId, exposed: Vec<Value>) {
     if exposed.is_empty() {
         return;
     }
-    let cfg = Cfg::new(m);
+    let cfg = Cfg::whole(m);
     let object = |origin: &Inst| {
         if let Op::Address(object) = origin.op { Some(object) } else { None }
     };

@@ -5,7 +5,8 @@
 //! - A loop whose exit depends on an atomic or volatile read may be waiting for a thread that has
 //!   not run yet. It gets a `Yield` on its back edge.
 //!
-//! Needs simplified IR, before `spaces`.
+//! Needs simplified IR before `spaces`, with no sync point or volatile access in a called function.
+//! It may leave a `Yield` in one.
 
 use rustc_hash::FxHashSet;
 
@@ -27,20 +28,16 @@ struct Survey<'a> {
     spaces: Spaces,
 }
 
-fn is_volatile(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Load(mem) | Op::Store(mem) if mem.volatile)
-}
-
 /// Whether it may see what another thread writes meanwhile.
-fn observes(inst: &Inst) -> bool {
-    matches!(inst.op, Op::Atomic(_) | Op::Fence(_) | Op::Load(Mem { volatile: true, .. }))
+fn observes(m: &Module, inst: &Inst) -> bool {
+    m.effects(&inst.op).contains(Effects::OBSERVES)
 }
 
 pub fn run(m: &mut Module) {
-    if !m.insts().any(|inst| observes(inst) || is_volatile(inst)) {
+    if !m.insts().any(|inst| observes(m, inst) || inst.op.is_volatile()) {
         return;
     }
-    let cfg = Cfg::new(m);
+    let cfg = Cfg::whole(m);
     let defs = Defs::new(m, &cfg);
     let survey = Survey { m, cfg: &cfg, spaces: Spaces::new(m, &cfg, &defs), defs };
     let mut latches: Vec<_> = cfg.loops.iter().map(|each| survey.spin(each)).collect();
@@ -55,7 +52,10 @@ pub fn run(m: &mut Module) {
         let exchanges = exchanges.iter().any(|&(block, _)| cfg.contains(each, block));
         *latch = latch.or(exchanges.then_some(Latch::Converge));
     }
-    let reads = m.insts().any(observes);
+    let mut reads = m.functions.with(false);
+    for function in m.functions.ids() {
+        reads[function] = m.body_insts(function).any(|inst| observes(m, inst));
+    }
 
     for &(block, index) in exchanges.iter().rev() {
         let (results, loc) = ([m.new_value(Ty::I32)][..].into(), m.blocks[block].insts[index].loc);
@@ -64,7 +64,7 @@ pub fn run(m: &mut Module) {
             Inst { op: Op::Sync(Sync::Converge), args: Values::new(), results, loc },
         );
     }
-    for &block in cfg.order.iter().filter(|_| reads) {
+    for &block in cfg.order.iter().filter(|&&block| cfg.owner[block].is_some_and(|it| reads[it])) {
         for index in 0..m.blocks[block].term.edges.len() {
             if cfg.is_irreducible(block, m.blocks[block].term.edges[index].target) {
                 yield_on_edge(m, block, index);
@@ -89,7 +89,7 @@ pub fn yield_on_edge(m: &mut Module, block: BlockId, index: usize) {
 fn insert_latch(m: &mut Module, cfg: &Cfg, each: &Loop, kind: Latch) {
     let mut insts = cfg.body(each).iter().flat_map(|&block| &m.blocks[block].insts);
     let loc = insts
-        .find(|inst| observes(inst) || is_volatile(inst))
+        .find(|inst| observes(m, inst) || inst.op.is_volatile())
         .map(|inst| inst.loc)
         .unwrap_or_default();
     let latch = m.gather_edges(&each.latches, each.header);
@@ -124,7 +124,7 @@ impl<'a> Survey<'a> {
     fn exchanges(&self) -> Vec<(BlockId, usize)> {
         // With fences, volatile global memory carries a protocol that does not rest on warps.
         let global = |writes: bool| {
-            let mut volatile = self.m.insts().filter(|inst| is_volatile(inst));
+            let mut volatile = self.m.insts().filter(|inst| inst.op.is_volatile());
             volatile.any(|inst| self.reaches(inst, Space::Global) && inst.op.is_write() == writes)
         };
         let in_global = global(true)
@@ -134,7 +134,7 @@ impl<'a> Survey<'a> {
         for &block in &self.cfg.order {
             let mut in_step = false;
             for (index, inst) in self.m.blocks[block].insts.iter().enumerate() {
-                let counts = is_volatile(inst)
+                let counts = inst.op.is_volatile()
                     && (self.reaches(inst, Space::Shared)
                         || (in_global && self.reaches(inst, Space::Global)));
                 if counts && (inst.op.is_write() || !in_step) {
@@ -156,7 +156,7 @@ impl<'a> Survey<'a> {
                 .iter()
                 .any(|inst| inst.op.sync().is_some_and(Sync::is_barrier))
         };
-        if !self.insts(each).any(observes)
+        if !self.insts(each).any(|inst| observes(self.m, inst))
             || always.any(|block| has_barrier(block) || self.retries_swap(each, block))
             || !self.exit_is_observed(each)
         {
@@ -187,7 +187,16 @@ impl<'a> Survey<'a> {
         let leaves = |block: &&BlockId| {
             self.m.blocks[**block].term.successors().any(|next| !self.cfg.contains(each, next))
         };
-        let fenced = self.insts(each).any(|inst| matches!(inst.op, Op::Fence(_)));
+        let calls = |effect: Effects| {
+            let mut callees = self.insts(each).filter_map(|inst| inst.op.callee());
+            callees.any(|callee| self.m.functions[callee].effects.contains(effect))
+        };
+        // Such a call is a way out of the loop whose condition cannot be seen from here.
+        if calls(Effects::EXITS) {
+            return true;
+        }
+        let fenced = calls(Effects::OBSERVES)
+            || self.insts(each).any(|inst| matches!(inst.op, Op::Fence(_)));
         let is_conditional =
             |block: &BlockId| !each.latches.iter().all(|&latch| self.cfg.dominates(*block, latch));
         let mut work: Vec<_> = body.iter().filter(leaves).flat_map(conditions).collect();
@@ -207,7 +216,10 @@ impl<'a> Survey<'a> {
                 continue;
             }
             match self.defs.inst(value) {
-                Some(inst) if observes(inst) => return true,
+                Some(inst) if observes(self.m, inst) => return true,
+                Some(Inst { op: op @ Op::Call(_), .. }) if !self.m.effects(op).is_pure() => {
+                    return true;
+                }
                 Some(inst)
                     if matches!(inst.op, Op::Load(_))
                         && (fenced || self.reaches(inst, Space::Private)) =>

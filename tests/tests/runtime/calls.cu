@@ -32,3 +32,22 @@ template <int N> __device__ int digests(int x, const int* words) { return digest
 template <> __device__ int digests<0>(int x, const int* words) { return digest(x, words); }
 
 __global__ void huge_when_unrolled(int* out) { *out = digests<12>(0, out); }
+
+template <int N> __device__ void barriers() { barriers<N - 1>(), barriers<N - 1>(); }
+template <> __device__ void barriers<0>() { __syncthreads(); }
+
+__global__ void huge_with_barriers() { barriers<40>(); }
+
+#include <assert.h>
+
+// The loop would never end if the thread went on.
+__device__ __noinline__ int checked(int x) {
+    assert(x != 3);
+    return x;
+}
+__device__ __noinline__ int twice_checked(int x) {
+    while (checked(x) % 2) x = 3;
+    return 2 * x;
+}
+
+__global__ void guarded(int* out, int x) { *out = twice_checked(x) + twice_checked(x + 2) + x; }

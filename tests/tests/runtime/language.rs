@@ -46,13 +46,23 @@ fn a_call_through_a_null_or_mistyped_pointer_faults() {
 }
 
 #[test]
-fn only_the_kernels_too_large_to_inline_are_refused() {
-    let refused = Artifact::from_bytes(&CALLS).unwrap().refused;
-    let names: Vec<_> = refused.iter().map(|it| &it.signature.name).collect();
-    assert_eq!(names, ["huge", "huge_behind_pointer", "huge_when_unrolled"]);
-    for reason in refused.iter().map(|it| &it.reason) {
-        assert!(reason.message.contains("calls are inlined"), "{reason}");
+fn only_a_kernel_whose_sync_points_multiply_is_too_large() {
+    let artifact = Artifact::from_bytes(&CALLS).unwrap();
+    let names: Vec<_> = artifact.refused.iter().map(|it| &it.signature.name).collect();
+    assert_eq!(names, ["huge_with_barriers"]);
+    let reason = &artifact.refused[0].reason;
+    assert!(reason.message.contains("calls are inlined"), "{reason}");
+    for name in ["huge", "huge_behind_pointer", "huge_when_unrolled"] {
+        assert!(artifact.kernels.iter().any(|kernel| kernel.signature.name == name), "{name}");
     }
+}
+
+#[test]
+fn a_fault_in_a_called_function_ends_the_thread() {
+    with_module(&CALLS, |module, stream| {
+        assert_fault(call(module, "guarded", stream, 1), 45, "x != 3");
+        assert_eq!(call(module, "guarded", stream, 2).unwrap(), 2 * 7);
+    });
 }
 
 fn wide_results(x: u128, y: u128) -> Vec<u128> {

@@ -10,7 +10,6 @@ use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
     Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty,
 };
-use crate::passes::too_large;
 
 /// A call's arguments: its operands without the callee.
 pub fn arguments(call: Val<'_>) -> Vec<Val<'_>> {
@@ -84,7 +83,7 @@ impl<'m> Importer<'_, 'm> {
                 Err(Error::unsupported("this `asm` operand of class type", self.b.loc)
                     .with_help("cast it, or pass a member"))
             }
-            TOO_LARGE => Err(too_large(self.b.loc)),
+            TOO_LARGE => Err(Error::too_large(self.b.loc)),
             "__gk_unsupported" => {
                 let error = Error::unsupported(text(0), self.b.loc);
                 Err(if text(1).is_empty() { error } else { error.with_help(text(1)) })
@@ -140,7 +139,10 @@ impl<'m> Importer<'_, 'm> {
         let types =
             callee.params().map(|param| self.types(param.ty())).collect::<Result<Vec<_>>>()?;
         let entry = self.b.m.new_block(&types.concat());
-        let function = self.b.m.functions.push(Function::new(entry, demangle(&callee.name())));
+        let function = self.b.m.functions.push(Function {
+            wish: self.module.wishes.get(&*callee.name()).copied(),
+            ..Function::new(entry, demangle(&callee.name()))
+        });
         self.functions.insert(callee, function);
         self.pending.push(callee);
         Ok(function)
@@ -149,6 +151,8 @@ impl<'m> Importer<'_, 'm> {
     /// Starts the body of a called function, which makes its own copy of each by-value struct.
     pub(super) fn callee_params(&mut self, callee: Val<'m>) -> Result<()> {
         self.b.block = self.b.m.functions[self.functions[&callee]].entry;
+        // A function that takes the flag from its caller, or leaves it to one, has been inlined.
+        self.carry = None;
         let mut values = self.b.m.blocks[self.b.block].params.clone().into_iter();
         for (index, param) in (0..).zip(callee.params()) {
             let mut parts: Parts = values.by_ref().take(self.leaves(param.ty())?.len()).collect();
@@ -159,6 +163,7 @@ impl<'m> Importer<'_, 'm> {
                     size,
                     align.max(self.module.data.align(ty)),
                 );
+                self.b.m.objects[object].name = param.name().into();
                 let (copy, size) = (self.b.address(object), self.b.i64(size));
                 write_bytes(&mut self.b, copy, Bytes::Copy(parts[0]), size, Mem::aligned(align));
                 parts = one(copy);

@@ -31,7 +31,7 @@ use self::globals::Pool;
 use super::llvm::{DataLayout, DebugLoc, Val};
 use crate::ir::{
     BlockId, Builder, Frame, FunctionId, Loc, Module, ObjectId, ObjectKind, Result, SourceMap,
-    Terminator, Value, Values,
+    Terminator, Value, Values, Wish,
 };
 
 type Parts = Values;
@@ -41,6 +41,8 @@ pub struct ModuleInfo<'m> {
     pub data: DataLayout<'m>,
     pub options: &'m Options,
     pub address_taken: Vec<Val<'m>>,
+    /// By the function's symbol.
+    pub wishes: FxHashMap<String, Wish>,
     pub globals: Globals<'m>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::ptr::null_mut;
 
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
@@ -39,6 +40,16 @@ impl Val<'_> {
 
     pub fn has_metadata(self, key: &str) -> bool {
         !ffi!(LLVMGetMetadata, self.0, self.metadata_kind(key)).is_null()
+    }
+
+    /// Gives a call an attribute that has no value. Returns whether it lacked it.
+    pub fn add_call_attribute(self, name: &str) -> bool {
+        assert!(self.is(LLVMIsACallInst));
+        let context = ffi!(LLVMGetTypeContext, LLVMTypeOf(self.0));
+        let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
+        let lacked = ffi!(LLVMGetCallSiteEnumAttribute, self.0, index, kind).is_null();
+        ffi!(LLVMAddCallSiteAttribute, self.0, index, LLVMCreateEnumAttribute(context, kind, 0));
+        lacked
     }
 
     /// Returns whether the instruction had it.

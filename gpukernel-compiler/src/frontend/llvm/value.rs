@@ -253,7 +253,13 @@ impl<'m> Val<'m> {
 
     /// What each call in a function calls: a function, inline assembly or a pointer.
     pub fn callees(self) -> impl Iterator<Item = Self> {
-        self.body().filter(|inst| inst.opcode() == Some(Opcode::LLVMCall)).filter_map(Self::callee)
+        self.calls().map(|(_, callee)| callee)
+    }
+
+    /// Each call in a function, with what it calls.
+    pub fn calls(self) -> impl Iterator<Item = (Self, Self)> {
+        let calls = self.body().filter(|inst| inst.opcode() == Some(Opcode::LLVMCall));
+        calls.filter_map(|call| Some((call, call.callee()?)))
     }
 
     /// The blocks that a block's terminator leads to; for a switch, the default comes first.

@@ -26,7 +26,7 @@ mod parse;
 mod print;
 mod scan;
 
-use super::{LoopHint, Named, Space, Ty};
+use super::{LoopHint, Named, Space, Ty, Wish};
 
 impl Named for Space {
     const ALL: &[(Self, &str)] = &[
@@ -51,6 +51,10 @@ impl Named for Ty {
         (Self::Ptr(Space::Shared), "shared"),
         (Self::Ptr(Space::Private), "private"),
     ];
+}
+
+impl Named for Wish {
+    const ALL: &[(Self, &str)] = &[(Self::Inline, "forceinline"), (Self::Call, "noinline")];
 }
 
 impl Named for LoopHint {

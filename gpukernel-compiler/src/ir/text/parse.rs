@@ -132,7 +132,7 @@ impl Parser {
             return Err(format!("`b{}` already starts a function", entry.0));
         }
         let mut function = Function::new(entry, line.optional_string()?);
-        function.noinline = line.eat("noinline");
+        function.wish = Wish::ALL.iter().find(|(_, name)| line.eat(name)).map(|&(wish, _)| wish);
         if line.eat("[") {
             function.effects = Effects::empty();
             while !line.eat("]") {

@@ -136,8 +136,8 @@ fn function_line(id: FunctionId, function: &Function) -> String {
     if !function.name.is_empty() {
         line += &format!(" {}", quoted(&function.name));
     }
-    if function.noinline {
-        line += " noinline";
+    if let Some(wish) = function.wish {
+        line += &format!(" {}", wish.name());
     }
     if !function.effects.is_all() {
         line += &format!(" {}", function.effects);

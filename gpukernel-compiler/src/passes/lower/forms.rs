@@ -6,6 +6,9 @@ use super::{isolate_syncs, scheduler, sync_at};
 use crate::analysis::{Cfg, Group, Loop, Uniformity};
 use crate::ir::*;
 
+/// PoCL's time grows with the square of a kernel's barriers. Past this it takes many seconds.
+const MANY_SYNCS: usize = 48;
+
 #[derive(Clone, Copy, Default)]
 pub struct Forms {
     /// Whether a `barrier()` can stand at each sync point.
@@ -29,7 +32,12 @@ impl Forms {
             barriers,
             sub_groups: survey.fits_sub_groups(),
             troubles_pocl: match barriers {
-                true => survey.joins_after_different_syncs() || survey.repeats_from_inner_loop(),
+                true => {
+                    survey.joins_after_different_syncs()
+                        || survey.repeats_from_inner_loop()
+                        || survey.switches_in_loop()
+                        || survey.syncs().count() > MANY_SYNCS
+                }
                 false => !scheduler::tangled_edges(m, cfg).is_empty(),
             },
         }
@@ -56,16 +64,10 @@ impl Survey<'_> {
         self.cfg.order.iter().filter_map(sync)
     }
 
-    /// PoCL aborts on an irreducible loop beside barriers. Beside sub-group operations, Intel's
-    /// runtime gets one wrong.
-    fn is_reducible(&self) -> bool {
-        self.cfg.order.iter().all(|&from| {
-            self.m.blocks[from].term.successors().all(|to| !self.cfg.is_irreducible(from, to))
-        })
-    }
-
+    /// PoCL aborts on an irreducible loop beside barriers.
     fn fits_barriers(&self) -> bool {
-        self.is_reducible() && self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
+        self.cfg.is_reducible(self.m)
+            && self.syncs().all(|(block, _)| self.block_wide.is_converged(block))
     }
 
     /// Whether two paths with different last sync points meet, other than round a loop.
@@ -99,10 +101,21 @@ impl Survey<'_> {
         })
     }
 
+    /// Whether a loop with a sync point has a switch. PoCL may abort on that.
+    fn switches_in_loop(&self) -> bool {
+        let switches = |&block: &BlockId| matches!(self.m.blocks[block].term.flow, Flow::Switch(_));
+        self.cfg.loops.iter().map(|each| self.cfg.body(each)).any(|body| {
+            body.iter().any(switches) && body.iter().any(|&it| sync_at(self.m, it).is_some())
+        })
+    }
+
     /// Whether whole blocks reach each barrier together, and whole warps each other sync point, of
     /// which there is one.
     fn fits_sub_groups(&self) -> bool {
-        if !self.is_reducible() || self.syncs().all(|(_, sync)| sync.is_barrier()) {
+        // Beside sub-group operations, Intel's runtime gets an irreducible loop wrong.
+        if !Cfg::whole(self.m).is_reducible(self.m)
+            || self.syncs().all(|(_, sync)| sync.is_barrier())
+        {
             return false;
         }
         let warp_wide = Uniformity::new(self.m, self.cfg, Group::Warp, &[]);

@@ -13,6 +13,7 @@ mod regions;
 mod storage;
 mod sync;
 mod thread_loop;
+mod variables;
 mod zones;
 
 use rustc_hash::FxHashMap;
@@ -23,7 +24,11 @@ use self::zones::Zones;
 use super::{State, isolate_syncs, sync_at};
 use crate::analysis::{Cfg, Defs, Group, Uniformity};
 use crate::ir::*;
+use crate::passes::calls::{context, summarise};
 use crate::passes::simplify;
+
+/// With more arms than this, a loop for each costs the driver more than it gains.
+const LONG_SWITCH: usize = 32;
 
 pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
     join_exits(m);
@@ -31,11 +36,17 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
     induction::run(m);
     simplify::run(m);
     normalise(m);
-    let (cfg, uniformity, regions) = regions::cut(m);
+    let (mut cfg, mut uniformity, mut regions) = regions::cut(m);
+    if m.has_functions() && Storage::needs_scratch(m, &cfg, &uniformity, &regions) {
+        // What may meet a pointer to the kernel's variables must move to the buffer with them.
+        context::with_variables(m, &variables::passed_on(m));
+        summarise::run(m);
+        (cfg, uniformity, regions) = regions::cut(m);
+    }
 
     let source = m.clone();
     let defs = Defs::new(&source, &cfg);
-    let storage = Storage::plan(m, &cfg, &defs, &uniformity, &regions);
+    let storage = Storage::plan(m, &cfg, &uniformity, &regions);
     m.blocks = Module::default().blocks;
     let mut states = Vec::new();
     let mut starts = Vec::new();
@@ -75,6 +86,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
         }
     }
     zones.list.iter().for_each(|zone| lowering.zone(zone));
+    restore_functions(m, &source);
     Ok(())
 }
 
@@ -152,6 +164,20 @@ impl Lowering<'_> {
     }
 }
 
+/// Called functions run within one thread's turn, so they stay as they are.
+fn restore_functions(m: &mut Module, source: &Module) {
+    let mut numbers = source.blocks.with(Module::ENTRY);
+    for function in source.functions.ids().skip(1) {
+        let body = source.body(function);
+        body.iter().for_each(|&block| numbers[block] = m.blocks.push(source.blocks[block].clone()));
+        for &block in &body {
+            let edges = m.blocks[numbers[block]].term.edges.iter_mut();
+            edges.for_each(|edge| edge.target = numbers[edge.target]);
+        }
+        m.functions[function].entry = numbers[body[0]];
+    }
+}
+
 /// Leads every thread's end through one empty block.
 fn join_exits(m: &mut Module) {
     let exit = m.new_block(&[]);
@@ -188,11 +214,28 @@ fn analyse(m: &Module, cfg: &Cfg) -> Uniformity {
         };
         apart.extend(cfg.body(each).iter().filter(leaves));
     }
+    apart.extend(long_switches(m, cfg));
     Uniformity::new(m, cfg, Group::Block, &apart)
+}
+
+/// The switches whose arms share one loop over threads, though all threads take the same.
+fn long_switches(m: &Module, cfg: &Cfg) -> Vec<BlockId> {
+    let is_long = |&block: &BlockId| {
+        m.blocks[block].hint == LoopHint::Compact && m.blocks[block].term.edges.len() > LONG_SWITCH
+    };
+    let mut found: Vec<_> = cfg.order.iter().copied().filter(is_long).collect();
+    if !found.is_empty() {
+        let joins = cfg.post_dominators(m);
+        found.retain(|&block| {
+            let arms = m.reachable(block, |next| Some(next) == joins[block]);
+            arms.iter().all(|&arm| sync_at(m, arm).is_none())
+        });
+    }
+    found
 }
 
 fn is_thread_local(m: &Module, blocks: &[BlockId]) -> bool {
     let insts = || blocks.iter().flat_map(|&block| &m.blocks[block].insts);
     insts().all(|inst| inst.op.sync().is_none())
-        && insts().any(|inst| inst.op.is_access() && m.ty(inst.args[0]) == Ty::Ptr(Space::Private))
+        && insts().any(|inst| variables::private_operands(m, inst).next().is_some())
 }

@@ -29,7 +29,10 @@ impl Lowering<'_> {
 
     pub(super) fn hint(&self, region: &Region) -> LoopHint {
         let mut insts = region.blocks.iter().flat_map(|&block| &self.source.blocks[block].insts);
-        if !region.converged && self.zones.size(self.regions.of[region.head]) > VECTORISED_ZONE {
+        let is_compact = |&block: &BlockId| self.source.blocks[block].hint == LoopHint::Compact;
+        if (!region.converged && self.zones.size(self.regions.of[region.head]) > VECTORISED_ZONE)
+            || (region.blocks.len() > 1 && region.blocks.iter().any(is_compact))
+        {
             LoopHint::Compact
         } else if insts.any(|inst| inst.op.is_access() && !self.is_hoisted(inst))
             && self.is_parallel(region)

@@ -7,7 +7,7 @@
 
 use super::{analyse, sync_at};
 use crate::analysis::{Cfg, SpaceSet, Uniformity};
-use crate::ir::{BlockId, Flow, Module, Op, Table};
+use crate::ir::{BlockId, Effects, Flow, Module, Op, Space, Table};
 
 pub struct Region {
     pub head: BlockId,
@@ -57,6 +57,10 @@ fn endangered_loads(
         let mut written = SpaceSet::default();
         for &block in &region.blocks {
             for (index, inst) in m.blocks[block].insts.iter().enumerate() {
+                if inst.op.callee().is_some() && m.effects(&inst.op).contains(Effects::WRITES) {
+                    written.add(SpaceSet::of(Space::Global));
+                    written.add(SpaceSet::of(Space::Shared));
+                }
                 let Some(space) = inst.args.first().and_then(|&address| m.ty(address).space())
                 else {
                     continue;

@@ -5,10 +5,10 @@
 //! values whose lives do not overlap.
 
 use gpukernel_abi::convention::MAX_THREADS;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::regions::Regions;
-use super::sync_at;
+use super::{sync_at, variables};
 use crate::analysis::{Cfg, Defs, Uniformity};
 use crate::ir::*;
 
@@ -66,14 +66,20 @@ pub struct Storage {
 /// The first and the last region in which an array is needed.
 type Life = (usize, usize);
 
-impl Storage {
-    pub fn plan(
-        m: &mut Module,
-        cfg: &Cfg,
-        defs: &Defs<'_>,
-        uniformity: &Uniformity,
-        regions: &Regions,
-    ) -> Self {
+/// The arrays that a kernel needs.
+struct Demand {
+    /// The size and the alignment of each one's elements.
+    sizes: Vec<(u64, u32)>,
+    /// Each value with the index of its array.
+    values: Vec<(Value, usize)>,
+    /// These have the last arrays.
+    objects: Vec<ObjectId>,
+    in_scratch: bool,
+}
+
+impl Demand {
+    fn new(m: &Module, cfg: &Cfg, uniformity: &Uniformity, regions: &Regions) -> Self {
+        let defs = &Defs::new(m, cfg);
         let mut sizes = Vec::new();
         let mut last_use = Vec::new();
         let mut values = Vec::new();
@@ -90,7 +96,7 @@ impl Storage {
             values.push((value, index));
         }
 
-        let (locals, lasting) = local_variables(m, cfg, defs, regions);
+        let (locals, lasting) = variables::of_kernel(m, cfg, regions);
         let size_of = |m: &Module, id: ObjectId| {
             m.objects[id].size.next_multiple_of(m.objects[id].align.into())
         };
@@ -99,8 +105,25 @@ impl Storage {
         let in_scratch = total > STACK_BYTES_PER_THREAD;
         // Pointers to different variables may meet, so all must move to global memory or none.
         let objects = if in_scratch { locals } else { lasting };
-        let first_object = sizes.len();
         sizes.extend(objects.iter().map(|&id| (size_of(m, id), m.objects[id].align)));
+        Self { sizes, values, objects, in_scratch }
+    }
+}
+
+impl Storage {
+    pub fn needs_scratch(
+        m: &Module,
+        cfg: &Cfg,
+        uniformity: &Uniformity,
+        regions: &Regions,
+    ) -> bool {
+        Demand::new(m, cfg, uniformity, regions).in_scratch
+    }
+
+    pub fn plan(m: &mut Module, cfg: &Cfg, uniformity: &Uniformity, regions: &Regions) -> Self {
+        let Demand { sizes, values, objects, in_scratch } =
+            Demand::new(m, cfg, uniformity, regions);
+        let first_object = sizes.len() - objects.len();
         let arrays = if in_scratch {
             move_to_scratch(m, &sizes)
         } else {
@@ -116,8 +139,11 @@ impl Storage {
 }
 
 fn move_to_scratch(m: &mut Module, sizes: &[(u64, u32)]) -> Vec<Array> {
-    for value in m.values.iter_mut().filter(|value| value.ty == Ty::Ptr(Space::Private)) {
-        value.ty = Ty::Ptr(Space::Global);
+    let staying = variables::own_pointers(m);
+    for value in m.values.ids() {
+        if m.ty(value) == Ty::Ptr(Space::Private) && !staying.contains_key(&value) {
+            m.values[value].ty = Ty::Ptr(Space::Global);
+        }
     }
     let object = m.singleton(ObjectKind::Scratch);
     let mut end = 0u64;
@@ -205,41 +231,4 @@ fn lives(
     }
     lives.sort_unstable_by_key(|&(value, life)| (life, value));
     lives
-}
-
-/// All local variables, and those whose contents may have to outlast one run of a region.
-fn local_variables(
-    m: &Module,
-    cfg: &Cfg,
-    defs: &Defs<'_>,
-    regions: &Regions,
-) -> (Vec<ObjectId>, Vec<ObjectId>) {
-    let local = |inst: &Inst| match inst.op {
-        Op::Address(object) if m.objects[object].kind == ObjectKind::Private => Some(object),
-        _ => None,
-    };
-    let mut in_cycle = vec![false; regions.list.len()];
-    for (from, region) in regions.list.iter().enumerate() {
-        region
-            .successors
-            .iter()
-            .filter(|&&to| to <= from)
-            .for_each(|&to| in_cycle[to..=from].fill(true));
-    }
-    let mut users = m.objects.with(0);
-    for (region, in_cycle) in regions.list.iter().zip(in_cycle) {
-        let insts = region.blocks.iter().flat_map(|&block| &m.blocks[block].insts);
-        let addresses = insts.filter(|inst| inst.op.is_access()).map(|inst| inst.args[0]);
-        let private = addresses.filter(|&address| m.ty(address) == Ty::Ptr(Space::Private));
-        for object in defs.origins(private).into_iter().filter_map(local).collect::<FxHashSet<_>>()
-        {
-            users[object] += if in_cycle { 2 } else { 1 };
-        }
-    }
-    let mut all: Vec<_> =
-        cfg.order.iter().flat_map(|&block| &m.blocks[block].insts).filter_map(local).collect();
-    all.sort_unstable();
-    all.dedup();
-    let lasting = all.iter().copied().filter(|&object| users[object] > 1).collect();
-    (all, lasting)
 }
