@@ -4,9 +4,19 @@ use super::globals::{function_number, scalar_limbs};
 use super::memory::array_alignment;
 use super::{Importer, Parts, demangle, one};
 use crate::frontend::llvm::{Val, ValueKind};
-use crate::ir::{Cast, Error, ObjectKind, Result, Ty, Value};
+use crate::ir::{Cast, Error, Mem, ObjectKind, Result, Ty, Value};
 
 const SHARED_ADDRESS_SPACE: u32 = 3;
+
+fn names_shared_memory(constant: Val<'_>) -> bool {
+    match constant.kind() {
+        ValueKind::LLVMGlobalVariableValueKind => {
+            constant.ty().address_space() == Some(SHARED_ADDRESS_SPACE)
+        }
+        ValueKind::LLVMFunctionValueKind => false,
+        _ => constant.operands().any(names_shared_memory),
+    }
+}
 
 impl<'m> Importer<'_, 'm> {
     pub(super) fn constant(&mut self, value: Val<'m>) -> Result<Parts> {
@@ -44,6 +54,15 @@ impl<'m> Importer<'_, 'm> {
     fn global(&mut self, global: Val<'m>) -> Result<Value> {
         let data = self.module.data;
         let size = data.size(global.value_type());
+        let initial = global.initializer().filter(|_| global.is_anonymous_constant());
+        if let Some(initial) = initial.filter(|&initial| names_shared_memory(initial)) {
+            // clang fills a local struct from such a constant, but only a kernel knows the address.
+            let align = global.alignment().max(data.align(initial.ty()));
+            let object = self.b.m.new_object(ObjectKind::Private, size, align);
+            let (address, parts) = (self.b.address(object), self.constant(initial)?);
+            self.store(address, initial.ty(), &parts, Mem::aligned(align))?;
+            return Ok(address);
+        }
         let (kind, offset) = if global.ty().address_space() != Some(SHARED_ADDRESS_SPACE) {
             let placed = self.module.globals.place(global, &mut self.pool);
             let (variable, offset) =

@@ -132,13 +132,24 @@ impl<'m> Importer<'_, 'm> {
 
     pub(super) fn store_instruction(&mut self, inst: Val<'m>) -> Result<Parts> {
         let (parts, address) = (self.operand(inst, 0)?, self.scalar(inst, 1)?);
-        let leaves = self.leaves(inst.operand(0).ty())?;
-        let pieces = memory_pieces(&leaves);
-        let parts = regroup(&mut self.b, &parts, &leaves, &pieces);
         self.ordered(inst.ordering(), |this| {
-            store_pieces(&mut this.b, address, &pieces, &parts, access(inst));
+            this.store(address, inst.operand(0).ty(), &parts, access(inst))?;
             Ok(Parts::new())
         })
+    }
+
+    pub(super) fn store(
+        &mut self,
+        address: Value,
+        ty: Type<'m>,
+        parts: &[Value],
+        mem: Mem,
+    ) -> Result<()> {
+        let leaves = self.leaves(ty)?;
+        let pieces = memory_pieces(&leaves);
+        let parts = regroup(&mut self.b, parts, &leaves, &pieces);
+        store_pieces(&mut self.b, address, &pieces, &parts, mem);
+        Ok(())
     }
 
     /// Puts fences around an access that is stronger than relaxed.
