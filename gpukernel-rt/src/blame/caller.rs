@@ -37,6 +37,11 @@ impl Caller {
             .unwrap_or_else(|_| Current::default().0.clone())
     }
 
+    /// Lends the current thread, which is quicker than owning it.
+    pub fn with<R>(mut body: impl FnMut(&Self) -> R) -> R {
+        CURRENT.try_with(|current| body(&current.0)).unwrap_or_else(|_| body(&Self::current()))
+    }
+
     pub fn note_launch() {
         let _ = CURRENT.try_with(|current| current.0.0.has_launched.store(true, Ordering::Relaxed));
     }

@@ -62,6 +62,9 @@ impl Marks {
 
     /// Takes a range out of the marks of the chosen suspects.
     pub fn erase(&mut self, range: &Range<usize>, chosen: impl Fn(&Suspect) -> bool) {
+        if !self.0.iter().any(|(marked, suspect)| overlap(marked, range) && chosen(suspect)) {
+            return;
+        }
         let mut rests = Vec::new();
         self.0.retain(|(marked, suspect)| {
             if !overlap(marked, range) || !chosen(suspect) {

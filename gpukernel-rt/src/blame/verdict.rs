@@ -76,6 +76,7 @@ impl Failure {
 }
 
 impl Suspect {
+    #[inline]
     pub fn outcome(&self) -> Outcome<'_> {
         // `cleared` is read second, because it is written first.
         let failure = self.verdict.failure.get();
@@ -85,10 +86,12 @@ impl Suspect {
         failure.map_or(Outcome::Pending, Outcome::Failed)
     }
 
+    #[inline]
     pub fn is_clean(&self) -> bool {
         matches!(self.outcome(), Outcome::Clean)
     }
 
+    #[inline]
     pub fn failure(&self) -> Option<&Failure> {
         match self.outcome() {
             Outcome::Failed(failure) => Some(failure),
@@ -101,6 +104,7 @@ impl Suspect {
         self.failure().is_some_and(|failure| failure.is_known_to(caller))
     }
 
+    #[inline]
     pub fn shares_verdict(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.verdict, &other.verdict)
     }

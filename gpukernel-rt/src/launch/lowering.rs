@@ -65,7 +65,7 @@ fn has_native(info: &Info) -> bool {
 }
 
 /// Indices into a kernel's programs.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Choice {
     /// To be preferred for a block whose warps the driver makes its sub-groups.
     pub sub_group: Option<usize>,

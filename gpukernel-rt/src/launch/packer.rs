@@ -176,6 +176,7 @@ impl Packer {
     /// # Safety
     ///
     /// As for [`binding`](Self::binding).
+    #[inline]
     pub(super) unsafe fn region(&self, slot: usize) -> Option<(Region<'_>, bool)> {
         let Slot { offset, size, before, writable, owner, .. } = self.slots[slot];
         // SAFETY: passed on to the caller.

@@ -58,6 +58,8 @@ struct Key {
 
 #[derive(Default)]
 pub(super) struct Variants {
+    /// The last choice of programs, and the lowering that was forced then.
+    choice: Option<(Option<Lowering>, Choice)>,
     built: Vec<(Key, Instance)>,
     shapes: Vec<Dim3>,
     grids: Vec<u32>,
@@ -76,7 +78,10 @@ impl Variants {
         forced: Option<Lowering>,
         known: &Known<'_>,
     ) -> Result<&mut Instance> {
-        let Choice { sub_group, otherwise } = lowering::choose(known.kernel, context, forced)?;
+        let Choice { sub_group, otherwise } = match self.choice {
+            Some((under, choice)) if under == forced => choice,
+            _ => self.choice.insert((forced, lowering::choose(known.kernel, context, forced)?)).1,
+        };
         let block = known.block.unwrap_or(WARP.into());
         if let Some(program) = sub_group
             && block.x.is_multiple_of(WARP)

@@ -100,6 +100,7 @@ impl Allocation {
         Ok(Self::from_storage(context, Storage::Svm(address), size))
     }
 
+    #[inline]
     pub fn region(&self, offset: usize, size: usize) -> Region<'_> {
         match self.storage {
             Storage::Buffer(_) => Region { history: &self.history, range: offset..offset + size },

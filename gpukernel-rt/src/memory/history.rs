@@ -47,6 +47,7 @@ impl Default for History {
 
 impl<'a> Region<'a> {
     /// The record of the whole memory.
+    #[inline]
     pub fn record(&self) -> MutexGuard<'a, Record> {
         lock(&self.history.0)
     }
@@ -64,6 +65,15 @@ impl<'a> Region<'a> {
 }
 
 impl Record {
+    /// Lets `new` take the place of the latest use if it repeats that, and so has no new conflicts.
+    #[inline]
+    pub fn repeat(&mut self, new: &Use) -> bool {
+        let latest = self.uses.last_mut().filter(|old| {
+            old.range == new.range && (old.point.queue, old.writes) == (new.point.queue, new.writes)
+        });
+        latest.map(|old| old.point = new.point).is_some()
+    }
+
     /// The earlier uses that must end before `new` starts.
     pub fn conflicts<'a>(&'a self, new: &'a Use) -> impl Iterator<Item = &'a Use> {
         (self.uses.iter())

@@ -55,6 +55,7 @@ impl Command {
 
     /// Puts this command behind the earlier uses of a region that conflict with its own, and later
     /// ones behind it. Returns the memory's record, for its marks.
+    #[inline]
     pub fn order<'a>(
         &mut self,
         region: &Region<'a>,
@@ -62,6 +63,13 @@ impl Command {
     ) -> Result<MutexGuard<'a, Record>> {
         let mut record = region.record();
         let new = Use { range: region.range.clone(), point: self.point, writes };
+        if !record.repeat(&new) {
+            self.add_use(&mut record, new)?;
+        }
+        Ok(record)
+    }
+
+    fn add_use(&mut self, record: &mut Record, new: Use) -> Result<()> {
         for old in record.conflicts(&new) {
             if old.point.queue != self.point.queue {
                 self.wait_for(old.point)?;
@@ -72,7 +80,7 @@ impl Command {
         if !new.range.is_empty() {
             record.add(new);
         }
-        Ok(record)
+        Ok(())
     }
 
     /// This command takes a part of what an earlier one used, so another queue may take the rest.

@@ -89,9 +89,15 @@ impl Command {
             }
             marks.on(&region.range).for_each(|(_, suspect)| include(suspects, suspect));
         }
-        self.claim(&*suspects);
-        let status = reporter.map(|reporter| self.enrol(reporter, has_outputs, suspects));
-        let status = status.transpose()?;
+        let status = match reporter {
+            Some(reporter) => {
+                Some(Caller::with(|caller| self.enrol(caller, reporter, has_outputs, suspects))?)
+            }
+            None => {
+                self.claim(&*suspects);
+                None
+            }
+        };
         if !suspects.is_empty() {
             for Touch { region, .. } in touches.filter(|touch| touch.role == Role::Output) {
                 let marks = &mut region.record().marks;
@@ -101,17 +107,17 @@ impl Command {
         Ok(status)
     }
 
-    /// Gives the launch a status buffer, and adds it to the suspects.
+    /// Gives the launch a status buffer, claims it and the suspects, and adds it to them.
     fn enrol(
         &mut self,
+        caller: &Caller,
         reporter: Reporter<'_>,
         has_outputs: bool,
         suspects: &mut Vec<Suspect>,
     ) -> Result<Status> {
-        let caller = Caller::current();
         let request = Request {
             reporter,
-            caller: &caller,
+            caller,
             inputs: suspects,
             has_outputs,
             context: self.queue.context,
@@ -120,8 +126,9 @@ impl Command {
         };
         let (own, token, buffer) = self.track().watches.enrol(&request)?;
         let status = Status { token, buffer: buffer.handle(), id: buffer.id };
-        let party = self.queue.party(&caller, self.point.number);
+        let party = self.queue.party(caller, self.point.number);
         self.timeline.claims.add(party, &own, true);
+        self.claim(suspects.iter().filter(|input| !input.shares_verdict(&own)));
         include(suspects, &own);
         Ok(status)
     }

@@ -79,12 +79,12 @@ impl Queue {
     /// Reads the status buffers that the commands up to this number have used.
     pub(super) fn collect(self, number: u64) -> Result<()> {
         let collecting = self.timeline()?.tracks[self.index].collecting;
-        let _alone = lock(collecting);
+        let mut reader = lock(collecting);
         let mut closed = self.timeline()?.tracks[self.index].watches.close(number);
         if closed.is_empty() {
             return Ok(());
         }
-        watches::read(self.cl_queue()?.get(), &mut closed)?;
+        watches::read(&mut reader, self.context, self.cl_queue()?.get(), &mut closed)?;
         let timeline = &mut *self.timeline()?;
         timeline.tracks[self.index].watches.reuse(closed);
         timeline.claims.prune();

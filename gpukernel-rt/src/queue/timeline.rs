@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
 use super::claims::Claims;
+use super::status::Reader;
 use super::uploads::Uploads;
 use super::watches::Watches;
 use crate::blame::Suspect;
@@ -31,7 +32,7 @@ pub(super) struct Track {
     pub handle: Option<&'static CommandQueue>,
     /// Held while status buffers are read, so that no thread's synchronisation returns before the
     /// output is printed and the verdicts are in.
-    pub collecting: &'static Mutex<()>,
+    pub collecting: &'static Mutex<Reader>,
     pub leases: usize,
     /// Whether a new stream may have it.
     pub is_free: bool,

@@ -11,7 +11,7 @@ use gpukernel_abi::Artifact;
 use gpukernel_abi::convention::status::{CLAIMED, LOG, TOKEN};
 
 use super::decode::{Words, decode};
-use super::status::StatusBuffer;
+use super::status::{Reader, StatusBuffer};
 use crate::blame::{Caller, Suspect, Verdict};
 use crate::device::Context;
 use crate::error::Result;
@@ -82,7 +82,8 @@ impl Watches {
     }
 
     fn is_full(&self, prints: bool) -> bool {
-        self.alike(prints).count() >= bounds(prints).all
+        let most = bounds(prints).all;
+        self.open.len() >= most && self.alike(prints).count() >= most
     }
 
     /// Whether the watches have to be read before this thread's launch.
@@ -218,18 +219,15 @@ impl Watch {
 }
 
 /// Waits for the launches of closed watches, gives their verdicts, and prints their output.
-pub(super) fn read(queue: cl_command_queue, watches: &mut [Watch]) -> Result<()> {
-    let mut reports: Vec<[Words; 1]> = vec![[[0; LOG]]; watches.len()];
-    let mut last = None;
-    let started = watches.iter().zip(&mut reports).try_for_each(|(watch, words)| {
-        // SAFETY: a buffer starts with these words, and the queue is in order and waited for.
-        last = Some(unsafe { watch.buffer().start_read(queue, 0, words) }?);
-        Result::<()>::Ok(())
-    });
-    last.map_or(Ok(()), |last| last.wait()).and(started)?;
-    for (watch, [words]) in watches.iter_mut().zip(&reports) {
-        watch.judge(words);
-    }
-    (watches.iter().zip(&reports))
-        .try_for_each(|(watch, [words])| watch.buffer().empty(queue, words))
+pub(super) fn read(
+    reader: &mut Reader,
+    context: &Context,
+    queue: cl_command_queue,
+    watches: &mut [Watch],
+) -> Result<()> {
+    let mut reports = vec![[0; LOG]; watches.len()];
+    let buffers: Vec<_> = watches.iter().map(Watch::buffer).collect();
+    reader.read(context, queue, &buffers, &mut reports)?;
+    watches.iter_mut().zip(&reports).for_each(|(watch, words)| watch.judge(words));
+    (watches.iter().zip(&reports)).try_for_each(|(watch, words)| watch.buffer().empty(queue, words))
 }

@@ -19,6 +19,7 @@ pub(super) mod sealed {
 
     /// It can be the value of a pointer to `T`.
     pub trait Points<T> {
+        #[doc(hidden)]
         fn raw(&self) -> RawPointer<'_>;
     }
 }

@@ -33,6 +33,7 @@ impl<T> Clone for Ptr<'_, T> {
 impl<T> Copy for Ptr<'_, T> {}
 
 /// What a pointer may point to.
+#[doc(hidden)]
 pub trait Pointee {
     /// Absent for `void`.
     const ELEMENT: Option<&'static Shape>;
