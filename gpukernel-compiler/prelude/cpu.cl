@@ -69,6 +69,7 @@ typedef struct __attribute__((may_alias)) {
 
 // Returns the mask of all the block's warps.
 GK_INLINE uint gk_start_sweeps(private uchar *sweep, uint threads) {
+    GK_ASSERT_SIZE(gk_sweep, GK_SWEEP_BYTES);
     *(private gk_sweep *)sweep = (gk_sweep){0, 0};
     return ~0u >> (32 - (threads + 31) / 32);
 }
@@ -136,7 +137,7 @@ static __attribute__((noinline)) uint gk_settle(GK_LANE_ARRAYS, uint threads, pr
     GK_LANE_WORDS;
     private gk_sweep *sweep = (private gk_sweep *)record;
     uint seen = 0, votes = 0, progress = sweep->progress;
-    for (uint thread = 0; thread < threads; ++thread) seen |= 1u << (states[thread] >> 27);
+    for (uint thread = 0; thread < threads; ++thread) seen |= 1u << (states[thread] >> GK_KIND_SHIFT);
     seen &= ~(2u << GK_KIND_EXITED | 2u << GK_KIND_PARKED);
     if (!seen) return 0;
     if (!(seen & ~BARRIERS)) {

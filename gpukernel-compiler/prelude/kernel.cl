@@ -49,7 +49,7 @@ typedef union {
 #define gk_block_dim_x GK_ARGUMENT(uint, GK_HEADER_BLOCK)
 #define gk_block_dim_y GK_ARGUMENT(uint, GK_HEADER_BLOCK + 4)
 #define gk_block_dim_z GK_ARGUMENT(uint, GK_HEADER_BLOCK + 8)
-#define GK_MOST_THREADS 1024
+#define GK_MOST_THREADS GK_MAX_THREADS
 #endif
 
 #define GK_GRID(axis) GK_ARGUMENT(uint, GK_HEADER_GRID + 4 * axis)

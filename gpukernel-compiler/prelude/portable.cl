@@ -1,4 +1,4 @@
-// Sync points through shared memory and barriers. The exchange area holds eight words of counters,
+// Sync points through shared memory and barriers. The exchange area holds some words of counters,
 // then arrays with a word for each thread, in whole warps.
 
 GK_INLINE uint gk_barrier(void) {
@@ -18,7 +18,7 @@ GK_INLINE uint gk_count(uint vote, local uchar *area, uint thread) {
 
 // A warp operation that the whole block reaches together.
 GK_INLINE uint gk_exchange(uint kind, uint mask, uint value, uint b, uint c, local uchar *area, uint thread, uint threads) {
-    local uint *values = (local uint *)area + 8;
+    local uint *values = (local uint *)area + GK_EXCHANGE_WORDS;
     uint first = thread / 32 * 32, lanes = gk_existing_lanes(first, threads);
     barrier(CLK_LOCAL_MEM_FENCE);
     values[thread] = value;
@@ -39,10 +39,11 @@ typedef struct __attribute__((may_alias)) {
 
 GK_INLINE void gk_enlist(private uchar *waiter, local uchar *area, uint thread, uint threads) {
     local uint *words = (local uint *)area;
+    GK_ASSERT_SIZE(gk_waiter, GK_WAITER_BYTES);
     *(private gk_waiter *)waiter = (gk_waiter){0, 0, 0, 0, 0, 0, 0, 0};
     if (thread == 0) {
         for (uint counter = 0; counter < 4; ++counter) words[counter] = 0;
-        for (uint missing = threads; missing % 32; ++missing) words[8 + missing] = GK_EXITED;
+        for (uint missing = threads; missing % 32; ++missing) words[GK_EXCHANGE_WORDS + missing] = GK_EXITED;
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 }
@@ -77,7 +78,7 @@ GK_INLINE bool gk_step(private uchar *waiter, local uchar *area, uint thread, ui
     private gk_waiter *me = (private gk_waiter *)waiter;
     uint padded = (threads + 31) / 32 * 32, first = thread / 32 * 32, kind = GK_KIND(me->state);
     local uint *arrivals = (local uint *)area, *progress = arrivals + 2;
-    local uint *states = arrivals + 8, *masks = states + padded, *values = masks + padded;
+    local uint *states = arrivals + GK_EXCHANGE_WORDS, *masks = states + padded, *values = masks + padded;
     states[thread] = me->state;
     masks[thread] = me->mask;
     values[thread] = me->value;

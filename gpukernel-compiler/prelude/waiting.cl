@@ -1,14 +1,12 @@
 // What the two schedulers share.
 
-// A thread's state is one word. From the top, it holds 5 bits for what the thread waits for (0 for
-// nothing, else 1 plus a kind of sync point), 15 for its place in the code, and 12 for 1 plus the
-// site that messages name.
-#define GK_KIND(state) (((state) >> 27) - 1)
-#define GK_READY(state) ((state) & 0x07ffffff)
-#define GK_SITE(state) ((state) & 0xfff)
-#define GK_EXITED 0xffffffffu
-#define GK_KIND_EXITED 30
-#define GK_KIND_PARKED 29
+// The parts of a thread's state, which src/prelude/constants.rs lays out.
+#define GK_KIND(state) (((state) >> GK_KIND_SHIFT) - 1)
+#define GK_READY(state) ((state) & ((1 << GK_KIND_SHIFT) - 1))
+#define GK_SITE(state) ((state) & ((1 << GK_PLACE_SHIFT) - 1))
+
+// Fails the build unless Rust code reserves what the type takes.
+#define GK_ASSERT_SIZE(T, bytes) (void)sizeof(char[sizeof(T) == bytes ? 1 : -1])
 
 // The lanes that meet `lane` at its masked operation, or 0 if one is still missing. They may stand
 // at different places. A lane that has exited is not waited for.

@@ -7,12 +7,14 @@
 #[doc(hidden)]
 pub mod alone;
 mod analysis;
+mod capabilities;
 mod emit;
 mod frontend;
 mod ir;
 mod layout;
 mod limits;
 mod passes;
+mod prelude;
 mod translate;
 
 use gpukernel_abi::{Artifact, Diagnostic, Kernel, Refusal};

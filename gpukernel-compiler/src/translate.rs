@@ -2,21 +2,20 @@
 
 use std::fmt::Write;
 
-use gpukernel_abi::{Artifact, Diagnostic, Kernel, Layout, Refusal, Target, Text, Types};
+use gpukernel_abi::{Artifact, Diagnostic, Kernel, Layout, Refusal, Text, Types};
 use gpukernel_build::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Accesses, Root};
+use crate::capabilities::{PORTABLE, TARGETS};
 use crate::emit::emit;
 use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up};
 use crate::ir::{self, Error, Loc, Module, Op, SourceMap};
 use crate::layout::layout;
+use crate::passes::lower::Forms;
 use crate::passes::pipeline;
-
-const ELSEWHERE: [Target; 4] =
-    [Target::SubGroup, Target::Portable, Target::PortableOnCpu, Target::Cpu];
 
 pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diagnostic> {
     let mut artifact = Artifact::default();
@@ -43,8 +42,9 @@ pub fn describe(unit: Unit<'_>, options: &Options) -> Result<String, Diagnostic>
     let mut module = Translator::new(&unit, options)?;
     let mut text = String::new();
     for decl in &unit.kernels {
-        let function = module
-            .with_kernel(decl, |imported, _, _| pipeline::specialise(&imported.module, false))?;
+        let function = module.with_kernel(decl, |imported, _, _| {
+            pipeline::adapt(&imported.module, PORTABLE.machine)
+        })?;
         _ = writeln!(text, "; {}\n{function}", decl.signature);
     }
     Ok(text)
@@ -113,20 +113,24 @@ fn programs(
     mut layout: Layout,
     map: &mut SourceMap,
 ) -> ir::Result<Kernel> {
-    let native = pipeline::specialise(&imported.module, true)?;
-    let elsewhere = pipeline::specialise(&imported.module, false)?;
-    let nvidia_only = remaining_asm(&elsewhere, &imported).map(|error| map.diagnostic(error));
-    let targets = if nvidia_only.is_some() { &[][..] } else { &ELSEWHERE };
-
-    let mut programs = Vec::new();
+    let (mut programs, mut nvidia_only) = (Vec::new(), None);
     layout.pointers.iter_mut().for_each(|slot| slot.access = gpukernel_abi::Access::Unused);
-    for (function, targets) in [(&native, &[Target::Nvidia][..]), (&elsewhere, targets)] {
-        let accesses = Accesses::new(function);
+    for targets in TARGETS.chunk_by(|a, b| a.machine == b.machine) {
+        let machine = targets[0].machine;
+        let adapted = pipeline::adapt(&imported.module, machine)?;
+        let accesses = Accesses::new(&adapted);
         for (index, slot) in (0..).zip(&mut layout.pointers) {
             slot.access = slot.access.max(accesses.of(Root::Slot(index)));
         }
-        for finished in pipeline::finish(function, targets, map) {
-            let (target, legal) = finished?;
+        if !machine.inline_ptx
+            && let Some(error) = remaining_asm(&adapted, &imported)
+        {
+            nvidia_only = Some(map.diagnostic(error));
+            continue;
+        }
+        let forms = if machine.schedules_threads { Forms::default() } else { Forms::of(&adapted) };
+        for target in targets.iter().filter(|target| forms.has(target.lowering)) {
+            let legal = pipeline::finish(&adapted, target, forms, map)?;
             programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
         }
     }

@@ -20,7 +20,7 @@ enum Between {
     Files,
 }
 
-const CRATES: &[(&str, Between)] = &[("gpukernel-rt", Between::Files)];
+const CRATES: &[(&str, Between)] = &[("gpukernel-compiler", Between::TopLevelModules), ("gpukernel-rt", Between::Files)];
 
 /// A path from the crate's root.
 type Name = Vec<String>;

@@ -1,15 +1,14 @@
 // Device printf. clang packs the arguments of each call into a struct and calls vprintf, which here
-// appends one record to the stream's log. The host formats it. The record's layout, and the words
-// named below, are those of gpukernel_abi::convention::status.
+// appends one record to the stream's log. The host formats it. The record's layout is that of
+// gpukernel_abi::convention::status, from which status.h is generated.
 #pragma once
 
 #include "primitives.h"
+#include "status.h"
 
 extern "C" __attribute__((device)) int printf(const char* format, ...);
 
 namespace __gk_printf {
-
-constexpr unsigned log_used = 32, log_capacity = 33, log_lost = 34, log_start = 64;
 
 // Counts every byte, and stores those that fit.
 struct Record {

@@ -4,8 +4,8 @@ use std::fmt::Write;
 
 use gpukernel_abi::Layout;
 
-use super::settings::TARGETS;
 use crate::analysis::*;
+use crate::capabilities::TARGETS;
 use crate::ir::*;
 use crate::passes::lower::Forms;
 
@@ -139,7 +139,7 @@ pub fn provenance(m: &Module) -> String {
 
 pub fn forms(m: &Module) -> String {
     let forms = Forms::of(m);
-    let targets = TARGETS.iter().filter(|(_, target)| forms.has(*target));
-    let names: Vec<_> = targets.map(|(name, _)| *name).collect();
+    let targets = TARGETS.iter().filter(|target| forms.has(target.lowering));
+    let names: Vec<_> = targets.map(|target| target.name).collect();
     format!("programs [{}]\nbarriers in place: {}\n", names.join(" "), forms.barriers)
 }

@@ -10,7 +10,7 @@ use crate::analysis::{Accesses, Legal, Stage, verify};
 use crate::emit;
 use crate::ir::{self, Error, Module, SourceMap};
 use crate::passes::calls::*;
-use crate::passes::lower::{cpu, in_place, scheduler};
+use crate::passes::lower::{cpu, in_place};
 use crate::passes::*;
 
 type Pass = fn(&mut Module, &Settings, &mut SourceMap) -> ir::Result<()>;
@@ -41,19 +41,16 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("contract", Stage::Ssa, sure!(|m, _, _| contract::run(m))),
     ("overflow", Stage::Ssa, sure!(|m, _, _| overflow::run(m))),
     ("checked", Stage::Ssa, sure!(|m, with, map| checked::run(m, &with.layout, map))),
+    ("machine", Stage::Ssa, sure!(|m, with, _| machine::run(m, with.target.machine))),
     ("waits", Stage::Ssa, sure!(|m, _, _| waits::run(m))),
-    (
-        "spaces",
-        Stage::Ssa,
-        sure!(|m, with, _| spaces::run(m, with.target == gpukernel_abi::Target::Nvidia)),
-    ),
-    ("vectors", Stage::Ssa, sure!(|m, with, _| vectors::run(m, with.target))),
-    ("atomics", Stage::Ssa, sure!(|m, with, _| atomics::run(m, with.target))),
-    ("in_place", Stage::Legal, sure!(|m, with, _| in_place::run(m, with.target))),
-    ("scheduler", Stage::Legal, |m, with, map| scheduler::run(m, with.target, map)),
+    ("spaces", Stage::Ssa, sure!(|m, with, _| spaces::run(m, with.target.machine))),
+    ("vectors", Stage::Ssa, sure!(|m, with, _| vectors::run(m, &with.target))),
+    ("atomics", Stage::Ssa, sure!(|m, with, _| atomics::run(m, &with.target))),
+    ("in_place", Stage::Legal, sure!(|m, with, _| in_place::run(m, with.waves()))),
+    ("scheduler", Stage::Legal, |m, with, map| pipeline::schedule(m, &with.target, map)),
     ("lockstep", Stage::Ssa, sure!(|m, _, _| cpu::lockstep::run(m))),
     ("induction", Stage::Ssa, sure!(|m, _, _| cpu::induction::run(m))),
-    ("cpu", Stage::Legal, |m, _, map| cpu::run(m, map)),
+    ("cpu", Stage::Legal, |m, _, map| pipeline::thread_loops(m, map)),
 ];
 
 const ANALYSES: &[(&str, Analysis)] = &[
@@ -114,5 +111,5 @@ fn message(error: Error) -> String {
 /// The OpenCL C, without the prelude.
 fn program(m: &Module, with: &Settings) -> ir::Result<String> {
     let legal = Legal::new(m.clone())?;
-    Ok(emit::code(&legal, "test", &with.layout, &Accesses::new(m)))
+    Ok(emit::code(&legal, &with.layout, &Accesses::new(m)).text)
 }

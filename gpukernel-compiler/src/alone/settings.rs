@@ -1,24 +1,17 @@
 //! The words after a pass's name.
 
 use gpukernel_abi::convention::header;
-use gpukernel_abi::{Access, Layout, PointerSlot, Target};
+use gpukernel_abi::{Access, Layout, PointerSlot};
 
 use crate::analysis::{Group, Stage};
+use crate::capabilities::{Capabilities, Lowering, PORTABLE, TARGETS, Waves};
 use crate::ir::{Module, Op};
-
-pub const TARGETS: [(&str, Target); 5] = [
-    ("nvidia", Target::Nvidia),
-    ("sub_group", Target::SubGroup),
-    ("portable", Target::Portable),
-    ("portable_on_cpu", Target::PortableOnCpu),
-    ("cpu", Target::Cpu),
-];
 
 /// The bytes that parameters may take in the argument block. The lengths of views follow them.
 const PARAMETER_BYTES: u32 = 256;
 
 pub struct Settings {
-    pub target: Target,
+    pub target: Capabilities,
     pub group: Group,
     pub stage: Stage,
     pub checked: bool,
@@ -29,7 +22,7 @@ impl Settings {
     pub fn parse<'a>(words: impl Iterator<Item = &'a str>) -> Result<Self, String> {
         let size = header::SIZE + PARAMETER_BYTES;
         let mut this = Self {
-            target: Target::Portable,
+            target: PORTABLE,
             group: Group::Block,
             stage: Stage::Ssa,
             checked: false,
@@ -46,7 +39,7 @@ impl Settings {
             list.split(',').map(|number| number.parse().ok()).collect()
         };
         match word.split_once('=').unwrap_or((word, "")) {
-            ("target", name) => self.target = TARGETS.iter().find(|(it, _)| *it == name)?.1,
+            ("target", name) => self.target = *TARGETS.iter().find(|it| it.name == name)?,
             ("warp", "") => self.group = Group::Warp,
             ("legal", "") => self.stage = Stage::Legal,
             ("checked", "") => self.checked = true,
@@ -65,6 +58,10 @@ impl Settings {
             _ => return None,
         }
         Some(())
+    }
+
+    pub fn waves(&self) -> Option<Waves> {
+        if let Lowering::Waves(waves) = self.target.lowering { Some(waves) } else { None }
     }
 
     /// Passes take for granted that the layout has each slot that the module names.

@@ -2,7 +2,8 @@
 //!
 //! At every stage:
 //! - No edge leads to an entry, and an edge passes one value for each parameter of its target.
-//! - A value is defined once, and each instruction's operands have the types that it expects.
+//! - A value is defined once, and each instruction's operands have the types that it expects. A
+//!   built-in or a prelude function exists, and is given the types that it declares.
 //! - No block or value belongs to two functions.
 //! - A call fits its function's parameters and `Return`s. The kernel has neither, and is not called.
 //!
@@ -14,6 +15,7 @@
 
 use super::{Calls, Cfg, Defs};
 use crate::ir::*;
+use crate::prelude::{self, Signature};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Stage {
@@ -182,9 +184,13 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
             Cast::PtrToInt => matches!((a, r), (Ptr(_), I64)),
             Cast::IntToPtr => matches!((a, r), (I64, Ptr(_))),
         },
-        (Op::Builtin(_), _, [_])
-        | (Op::Effect(_), _, [] | [_])
-        | (Op::Special(_), [], [I32])
+        (Op::Builtin(name), args, results @ [_])
+        | (Op::Effect(name), args, results @ ([] | [_])) => {
+            let fits =
+                |it: &Signature| it.accepts(args, results.first().copied(), |a, b| same(&a, &b));
+            prelude::signature(name).is_some_and(fits)
+        }
+        (Op::Special(_), [], [I32])
         | (Op::IsPtx, [], [Bool])
         | (Op::Argument(_), [] | [I64], [_])
         | (Op::PointerArgument(_) | Op::Address(_), [], [Ptr(_)])

@@ -13,14 +13,14 @@ impl Emitter<'_> {
         for (position, &block) in cfg.order.iter().enumerate() {
             _ = write!(self.body, "b{}:", block.0);
             if let Some(each) = loops.next_if(|each| each.header == block) {
-                self.body += match m.blocks[block].hint {
-                    LoopHint::None => "",
-                    LoopHint::Unroll => ";\n#pragma unroll\n",
-                    LoopHint::NoUnroll => ";\n#pragma unroll 1\n",
-                    LoopHint::Independent => "; GK_INDEPENDENT",
-                    LoopHint::Compact => "; GK_COMPACT",
+                let (before, hint) = match m.blocks[block].hint {
+                    LoopHint::None => ("", ""),
+                    LoopHint::Unroll => (";\n", "#pragma unroll\n"),
+                    LoopHint::NoUnroll => (";\n", "#pragma unroll 1\n"),
+                    LoopHint::Independent => ("; ", self.named("GK_INDEPENDENT")),
+                    LoopHint::Compact => ("; ", self.named("GK_COMPACT")),
                 };
-                self.body += " for (;;) {";
+                _ = write!(self.body, "{before}{hint} for (;;) {{");
                 open.push(each);
             }
             self.body += "\n";

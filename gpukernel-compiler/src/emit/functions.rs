@@ -1,12 +1,11 @@
 //! Called functions, their calls and their returns. Several results travel in a struct.
 
-use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use gpukernel_abi::Layout;
 
 use super::types::type_name;
-use super::{Emitter, line};
+use super::{Emitter, Uses, line};
 use crate::analysis::{Calls, Cfg};
 use crate::ir::{FunctionId, Inst, Module, Ty, Value, Wish};
 
@@ -17,7 +16,7 @@ pub struct Definitions {
 }
 
 /// Every function but the kernel, each before its callers.
-pub fn define(m: &Module, layout: &Layout, typedefs: &mut BTreeSet<String>) -> Definitions {
+pub fn define(m: &Module, layout: &Layout, uses: &Uses) -> Definitions {
     let calls = Calls::new(m);
     let mut results = m.functions.with(Default::default());
     for inst in calls.bottom_up().flat_map(|function| m.body_insts(function)) {
@@ -33,7 +32,7 @@ pub fn define(m: &Module, layout: &Layout, typedefs: &mut BTreeSet<String>) -> D
             continue;
         }
         let cfg = Cfg::of(m, [function]);
-        let mut emitter = Emitter { m, cfg: &cfg, layout, typedefs, body: String::new() };
+        let mut emitter = Emitter { m, cfg: &cfg, layout, uses, body: String::new() };
         depths[function] = depths[function].saturating_add(emitter.declare_variables());
         emitter.declare_values();
         emitter.blocks();
@@ -46,6 +45,7 @@ pub fn define(m: &Module, layout: &Layout, typedefs: &mut BTreeSet<String>) -> D
             Some(Wish::Inline) => "GK_FORCEINLINE",
             None => "GK_CALLED",
         };
+        let kind = emitter.named(kind);
         let (result, name) = (emitter.result_type(&results[function]), name(m, function));
         _ = write!(text, "\n{kind} {result} {name}({params})\n{{\n{}}}\n", emitter.body);
     }
@@ -69,7 +69,7 @@ impl Emitter<'_> {
         let member = |(index, ty): (usize, &Ty)| format!(" {} r{index};", type_name(*ty));
         let members: String = types.iter().enumerate().map(member).collect();
         let name = format!("results_{}", &blake3::hash(members.as_bytes()).to_hex()[..12]);
-        self.typedefs.insert(format!("typedef struct {{{members} }} {name};\n"));
+        self.uses.typedefs.borrow_mut().insert(format!("typedef struct {{{members} }} {name};\n"));
         name
     }
 

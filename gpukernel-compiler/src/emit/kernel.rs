@@ -7,7 +7,8 @@ use gpukernel_abi::DriverArg;
 use super::types::{space_name, type_name};
 use super::{Emitter, line};
 use crate::analysis::{Accesses, Root};
-use crate::ir::{EXCHANGE_HEADER, Object, ObjectId, ObjectKind, Op};
+use crate::ir::{Object, ObjectId, ObjectKind, Op};
+use crate::prelude::EXCHANGE_HEADER;
 
 #[derive(Default)]
 pub struct Interface {
@@ -26,7 +27,7 @@ impl Interface {
 
 impl Emitter<'_> {
     /// The slots and the objects that the function names.
-    fn named(&self) -> (BTreeSet<u32>, BTreeSet<ObjectId>) {
+    fn slots_and_objects(&self) -> (BTreeSet<u32>, BTreeSet<ObjectId>) {
         let (mut slots, mut objects) = (BTreeSet::new(), BTreeSet::new());
         for inst in self.cfg.order.iter().flat_map(|&block| &self.m.blocks[block].insts) {
             match inst.op {
@@ -40,17 +41,20 @@ impl Emitter<'_> {
 
     /// Declares the arrays of a called function, and returns their size.
     pub(super) fn declare_variables(&mut self) -> u32 {
-        self.named().1.into_iter().map(|id| self.array(id)).fold(0, u32::saturating_add)
+        self.slots_and_objects().1.into_iter().map(|id| self.array(id)).fold(0, u32::saturating_add)
     }
 
     /// Lists the kernel's parameters, and declares its arrays.
     pub(super) fn interface(&mut self, accesses: &Accesses) -> Interface {
-        let (slots, objects) = self.named();
+        let (slots, objects) = self.slots_and_objects();
         let mut interface = Interface::default();
-        interface.add("GK_ARGUMENTS".into(), DriverArg::Block);
+        interface.add(self.named("GK_ARGUMENTS").into(), DriverArg::Block);
         for slot in slots {
-            let restrict =
-                if accesses.may_restrict(Root::Slot(slot)) { "GK_RESTRICT " } else { "" };
+            let restrict = if accesses.may_restrict(Root::Slot(slot)) {
+                format!("{} ", self.named("GK_RESTRICT"))
+            } else {
+                String::new()
+            };
             interface.add(format!("global uchar *{restrict}p{slot}"), DriverArg::Pointer(slot));
         }
         for object in objects {
@@ -95,7 +99,11 @@ impl Emitter<'_> {
     fn array(&mut self, id: ObjectId) -> u32 {
         let Object { kind, size, align, .. } = self.m.objects[id];
         let (name, bytes) = (format!("o{}", id.0), u32::try_from(size).unwrap_or(u32::MAX));
-        let count = if kind == ObjectKind::PerThread { " * GK_MOST_THREADS" } else { "" };
+        let count = if kind == ObjectKind::PerThread {
+            format!(" * {}", self.named("GK_MOST_THREADS"))
+        } else {
+            String::new()
+        };
         let (space, size) = (space_name(kind.space()), size.max(1));
         // An atomic on 8 or 16 bits works on the word around them.
         let (size, align) = if kind == ObjectKind::Shared {

@@ -12,11 +12,15 @@ impl Emitter<'_> {
         let expression = match inst.op {
             Op::Argument(offset) => return self.argument(inst, offset),
             Op::PointerArgument(slot) => {
-                format!("p{slot} + GK_OFFSET({})", self.layout.pointers[slot as usize].offset)
+                format!(
+                    "p{slot} + {}({})",
+                    self.named("GK_OFFSET"),
+                    self.layout.pointers[slot as usize].offset
+                )
             }
             Op::Address(id) => match &self.m.objects[id] {
                 object if object.kind == ObjectKind::Scratch => {
-                    format!("GK_OWN_SCRATCH(o{}, {}ul)", id.0, object.size)
+                    format!("{}(o{}, {}ul)", self.named("GK_OWN_SCRATCH"), id.0, object.size)
                 }
                 _ => format!("({})o{}", type_name(self.m.ty(results[0])), id.0),
             },
@@ -62,10 +66,11 @@ impl Emitter<'_> {
             .first()
             .map(|&shift| format!(" + {}", self.operand(shift)))
             .unwrap_or_default();
-        let read = typed(format!("GK_ARGUMENT({bits}, {offset}{shift})"));
+        let read = typed(format!("{}({bits}, {offset}{shift})", self.named("GK_ARGUMENT")));
         if !shift.is_empty() || !self.layout.params.contains(&offset) {
             return self.assign(result, &read);
         }
+        self.uses.fixed.set(true);
         let fixed = format!("{}{offset}", define::FIXED_PREFIX);
         self.body += &format!("#ifdef {fixed}\n");
         self.assign(result, &typed(format!("({bits}){fixed}")));

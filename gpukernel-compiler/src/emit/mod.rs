@@ -1,23 +1,28 @@
-//! Prints legal IR as an OpenCL C program. It makes no decisions: each instruction has one form.
+//! Prints legal IR as an OpenCL C program.
+//!
+//! Each instruction has one form, apart from guards that its operands make needless: on a shift's
+//! amount and on a divisor. What differs between targets or devices is left to the prelude's macros.
 
 mod control;
 mod functions;
 mod kernel;
 mod memory;
-mod prelude;
 mod types;
 mod values;
 
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
 use std::fmt::Write;
 
-use gpukernel_abi::convention::define;
-use gpukernel_abi::{Layout, Needs, Optional, Program, Target, Text};
+use gpukernel_abi::{Layout, Needs, Optional, Program, Text};
 
+use self::kernel::Interface;
 use crate::analysis::{Accesses, Cfg, Legal};
+use crate::capabilities::Capabilities;
 use crate::ir::{Module, Op, Ty};
+use crate::prelude;
 
-/// Appends a line to the kernel's body.
+/// Appends a line to the function's body.
 macro_rules! line {
     ($emitter:expr, $($format:tt)*) => {{
         let text = format!($($format)*);
@@ -28,79 +33,102 @@ macro_rules! line {
 }
 use line;
 
+/// Prints one function.
 struct Emitter<'a> {
     m: &'a Module,
     cfg: &'a Cfg,
     layout: &'a Layout,
-    typedefs: &'a mut BTreeSet<String>,
+    uses: &'a Uses,
     body: String,
 }
 
-/// `symbol` is the kernel's linker name. `accesses` describes it before lowering.
+/// What the code that has been printed needs before it.
+#[derive(Default)]
+struct Uses {
+    typedefs: RefCell<BTreeSet<String>>,
+    names: RefCell<BTreeSet<String>>,
+    /// Whether it reads a parameter that the runtime may fix to a constant.
+    fixed: Cell<bool>,
+}
+
+impl Emitter<'_> {
+    /// Every name from the prelude is printed through this.
+    fn named<'n>(&self, name: &'n str) -> &'n str {
+        let mut names = self.uses.names.borrow_mut();
+        if !names.contains(name) {
+            names.insert(name.to_owned());
+        }
+        name
+    }
+}
+
+/// A program without its prelude.
+pub struct Code {
+    pub text: String,
+    interface: Interface,
+    uses: Uses,
+    has_barrier: bool,
+}
+
+/// `accesses` describes the kernel before lowering.
+pub fn code(legal: &Legal, layout: &Layout, accesses: &Accesses) -> Code {
+    let (m, uses) = (legal.module(), Uses::default());
+    let functions = functions::define(m, layout, &uses);
+    let cfg = Cfg::new(m);
+    let mut emitter = Emitter { m, cfg: &cfg, layout, uses: &uses, body: String::new() };
+    let mut interface = emitter.interface(accesses);
+    interface.private_bytes = interface.private_bytes.saturating_add(functions.private_bytes);
+    emitter.declare_values();
+    let effects = m.insts().filter_map(|inst| match &inst.op {
+        Op::Effect(name) => Some(&**name),
+        _ => None,
+    });
+    let has_barrier = prelude::support(effects).has_barrier;
+    if !has_barrier {
+        line!(emitter, "{};", emitter.named("GK_WITHOUT_BARRIERS"));
+    }
+    emitter.blocks();
+
+    let mut text: String = uses.typedefs.take().into_iter().chain([functions.text]).collect();
+    let (shape, params) = (emitter.named("GK_SHAPE"), interface.params.join(",\n    "));
+    _ = write!(text, "\nkernel {shape} void GK_ENTRY(\n    {params})\n{{\n{}}}\n", emitter.body);
+    Code { text, interface, uses, has_barrier }
+}
+
+/// `symbol` is the kernel's linker name.
 pub fn emit(
     legal: &Legal,
     symbol: &str,
     layout: &Layout,
     accesses: &Accesses,
-    target: Target,
+    target: &Capabilities,
 ) -> Program {
+    let Code { text, interface, uses, has_barrier } = code(legal, layout, accesses);
+    let support = prelude::support(uses.names.borrow().iter().map(String::as_str));
     let m = legal.module();
-    let mut typedefs = BTreeSet::new();
-    let functions = functions::define(m, layout, &mut typedefs);
-    let cfg = Cfg::new(m);
-    let mut emitter =
-        Emitter { m, cfg: &cfg, layout, typedefs: &mut typedefs, body: String::new() };
-    let interface = emitter.interface(accesses);
-    emitter.declare_values();
-    let effects: BTreeSet<_> = m
-        .insts()
-        .filter_map(|inst| if let Op::Effect(name) = &inst.op { Some(name) } else { None })
-        .collect();
-    let barriers =
-        effects.iter().any(|name| prelude::needed_by(name).concat().contains("barrier("));
-    if !barriers {
-        line!(emitter, "GK_WITHOUT_BARRIERS;");
-    }
-    emitter.blocks();
-
-    let entry = entry_name(symbol);
-    let (params, body) = (interface.params.join(",\n    "), emitter.body);
-    let mut kernel: String = typedefs.into_iter().chain([functions.text]).collect();
-    _ = write!(kernel, "\nkernel GK_SHAPE void GK_ENTRY(\n    {params})\n{{\n{body}}}\n");
-    let support = prelude::needed_by(&kernel);
-
-    let cfg = Cfg::whole(m);
-    let insts = || cfg.order.iter().flat_map(|&block| &m.blocks[block].insts);
+    let insts = || m.functions.ids().flat_map(|function| m.body_insts(function));
     let mut operands = insts().flat_map(|inst| inst.args.iter().chain(&inst.results));
     let needs = Needs {
         fp64: operands.any(|&value| m.ty(value) == Ty::F64),
         atomics64: insts()
             .any(|inst| matches!(inst.op, Op::Atomic(_)) && m.ty(inst.results[0]) == Ty::I64),
         indirect_access: accesses.is_indirect(),
-        barriers,
+        barriers: has_barrier,
         verbatim: false,
     };
-    let mentions = |name| kernel.contains(name) || support.iter().any(|item| item.contains(name));
-    let looks_at = Optional {
-        block_dim: define::BLOCK_DIM.into_iter().any(mentions),
-        grid_x: mentions(define::GRID_X),
-        no_offsets: mentions(define::NO_OFFSETS),
-        distinct: mentions(define::DISTINCT),
-        fixed: mentions(define::FIXED_PREFIX),
-    };
     // Apart from the rest, these two let kernels share their support code and equal bodies.
+    let entry = entry_name(symbol);
     let own = format!("#define GK_ENTRY {entry}\n#define GK_BLOCK_SIZE {}\n", layout.size);
     let preamble = preamble(needs, target);
-    let common = [&*own, &*preamble].into_iter().chain(support);
     Program {
-        target,
-        source: Text::new(kernel).after(common),
+        target: target.label,
+        source: Text::new(text).after([&*own, &*preamble].into_iter().chain(support.items)),
         entry,
         args: interface.args,
         needs,
-        looks_at,
+        looks_at: Optional { fixed: uses.fixed.get(), ..support.looks_at },
         shared_bytes: interface.shared_bytes,
-        private_bytes: interface.private_bytes.saturating_add(functions.private_bytes),
+        private_bytes: interface.private_bytes,
     }
 }
 
@@ -110,34 +138,16 @@ fn entry_name(symbol: &str) -> String {
     format!("cuda_{}", letters.take(60).collect::<String>())
 }
 
-fn preamble(needs: Needs, target: Target) -> String {
+fn preamble(needs: Needs, target: &Capabilities) -> String {
     let mut text = String::from("#pragma OPENCL FP_CONTRACT OFF\n");
     // Some drivers print warnings despite `-w`.
     text += "#pragma clang diagnostic ignored \"-Weverything\"\n";
-    text += match target {
-        Target::Nvidia => "#define GK_PTX\n",
-        Target::SubGroup => "#define GK_SUB_GROUP\n",
-        Target::Cpu => "#define GK_CPU\n",
-        Target::Portable | Target::PortableOnCpu => "",
-    };
-    let extensions = [
-        ("cl_khr_fp64", true),
-        ("cl_khr_int64_base_atomics", needs.atomics64),
-        ("cl_khr_subgroups", target == Target::SubGroup),
-    ];
-    for (name, _) in extensions.iter().filter(|(_, wanted)| *wanted) {
+    if let Some(name) = target.define {
+        _ = writeln!(text, "#define {name}");
+    }
+    let atomics = needs.atomics64.then_some(&"cl_khr_int64_base_atomics");
+    for name in ["cl_khr_fp64"].iter().chain(atomics).chain(target.extensions) {
         _ = writeln!(text, "#ifdef {name}\n#pragma OPENCL EXTENSION {name} : enable\n#endif");
     }
     text + "\n"
-}
-
-/// The kernel's own code, without the prelude.
-pub fn code(legal: &Legal, symbol: &str, layout: &Layout, accesses: &Accesses) -> String {
-    let program = emit(legal, symbol, layout, accesses, Target::Portable);
-    let text = String::from_utf8_lossy(&program.source.unpack().unwrap_or_default()).into_owned();
-    let start = ["\nGK_CALLED ", "\nGK_NOINLINE ", "\nGK_FORCEINLINE ", "\nkernel "]
-        .iter()
-        .filter_map(|it| text.find(it))
-        .min();
-    text[start.map_or(0, |start| start + 1)..].to_owned()
 }

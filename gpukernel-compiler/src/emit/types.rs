@@ -75,7 +75,7 @@ impl Emitter<'_> {
         let whole = if lanes == 1 { element.to_owned() } else { format!("{element}{lanes}") };
         let align = align.min(lanes as u32 * ty.bytes());
         let name = format!("{}_at{align}", whole.replace(" uchar *", "_pointer"));
-        self.typedefs.insert(format!(
+        self.uses.typedefs.borrow_mut().insert(format!(
             "typedef {whole} __attribute__((may_alias, aligned({align}))) {name};\n"
         ));
         name

@@ -20,9 +20,11 @@ impl Emitter<'_> {
             Op::FloatCompare(FloatCond::Le) => format!("{} <= {}", operand(0), operand(1)),
             Op::Select => format!("{} ? {} : {}", operand(0), operand(1), operand(2)),
             Op::Cast(cast) => self.cast(*cast, args[0], ty),
-            Op::Builtin(name) | Op::Effect(name) => format!("{name}({})", self.operands(args)),
-            Op::Special(special) => format!("gk_{}", special.name()),
-            Op::Fence(scope) => format!("GK_FENCE({})", scope.name()),
+            Op::Builtin(name) | Op::Effect(name) => {
+                format!("{}({})", self.named(name), self.operands(args))
+            }
+            Op::Special(special) => self.named(&format!("gk_{}", special.name())).into(),
+            Op::Fence(scope) => format!("{}({})", self.named("GK_FENCE"), scope.name()),
             Op::Call(callee) => return self.call(*callee, inst),
             Op::Asm(asm) => return self.asm(inst, asm),
             _ => return self.memory_instruction(inst),
@@ -66,7 +68,8 @@ impl Emitter<'_> {
             UDiv | URem | SDiv | SRem
                 if known.is_none_or(|divisor| divisor == 0 || divisor == -1) =>
             {
-                format!("GK_{}({}, {x}, {y})", op.name().to_uppercase(), type_name(ty))
+                let guarded = format!("GK_{}", op.name().to_uppercase());
+                format!("{}({}, {x}, {y})", self.named(&guarded), type_name(ty))
             }
             Shl | LShr | AShr if known.is_none_or(|amount| !(0..bits).contains(&amount)) => {
                 match op {
@@ -98,14 +101,17 @@ impl Emitter<'_> {
         let ty = self.m.ty(result);
         let symbol = ["+", "-", "*", "/"][op.code()];
         match op {
-            FloatOp::Div if ty == Ty::F32 => self.assign(result, &format!("gk_quotient({a}, {b})")),
+            FloatOp::Div if ty == Ty::F32 => {
+                self.assign(result, &format!("{}({a}, {b})", self.named("gk_quotient")))
+            }
             _ if fusable || op == FloatOp::Div => self.assign(result, &format!("{a} {symbol} {b}")),
             _ => {
                 let (instruction, register) =
                     (&op.name()[1..], if ty == Ty::F32 { 'f' } else { 'd' });
                 line!(
                     self,
-                    "GK_UNFUSED(v{}, {a}, {b}, {symbol}, \"{instruction}.rn.{}\", \"{register}\");",
+                    "{}(v{}, {a}, {b}, {symbol}, \"{instruction}.rn.{}\", \"{register}\");",
+                    self.named("GK_UNFUSED"),
                     result.0,
                     ty.name()
                 );
@@ -122,18 +128,16 @@ impl Emitter<'_> {
             Cast::SignExtend => format!("({}){}", signed_name(to), self.signed_operand(value)),
             Cast::SignedToFloat => format!("({name}){}", self.signed_operand(value)),
             Cast::FloatToSigned => {
-                format!(
-                    "GK_SATURATE({}, {x}, -0x1p{1}f, 0x1p{1}f, {2}ul)",
-                    signed_name(to),
-                    bits - 1,
-                    top >> 1
-                )
+                let (saturate, name, bits) = (self.named("GK_SATURATE"), signed_name(to), bits - 1);
+                format!("{saturate}({name}, {x}, -0x1p{bits}f, 0x1p{bits}f, {}ul)", top >> 1)
             }
             Cast::FloatToUnsigned => {
-                format!("GK_SATURATE({name}, {x}, 0.0f, 0x1p{bits}f, {top}ul)")
+                format!("{}({name}, {x}, 0.0f, 0x1p{bits}f, {top}ul)", self.named("GK_SATURATE"))
             }
             Cast::Bits => format!("as_{name}({x})"),
-            Cast::PtrToInt if from != Ty::Ptr(Space::Global) => format!("GK_EXPOSE({x})"),
+            Cast::PtrToInt if from != Ty::Ptr(Space::Global) => {
+                format!("{}({x})", self.named("GK_EXPOSE"))
+            }
             Cast::Resize | Cast::UnsignedToFloat | Cast::PtrToInt | Cast::IntToPtr => {
                 format!("({name}){x}")
             }

@@ -37,8 +37,7 @@ pub enum ObjectKind {
     PerThread,
     Shared,
     DynamicShared,
-    /// Shared memory for a lowering's own use, with `size` bytes for each thread after
-    /// [`EXCHANGE_HEADER`] bytes.
+    /// Shared memory for a lowering's own use, with `size` bytes for each thread after a header.
     Exchange,
     /// This element of the artifact's variables.
     Variable(u32),
@@ -46,8 +45,6 @@ pub enum ObjectKind {
     /// Global memory with `size` bytes for each thread of the block.
     Scratch,
 }
-
-pub const EXCHANGE_HEADER: u32 = 32;
 
 impl ObjectKind {
     pub fn space(self) -> Space {

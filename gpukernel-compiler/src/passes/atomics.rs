@@ -3,11 +3,10 @@
 //!
 //! Needs pointers with known spaces. Must run after `waits`, which would take its loops for spins.
 
-use gpukernel_abi::Target;
-
+use crate::capabilities::Capabilities;
 use crate::ir::*;
 
-pub fn run(m: &mut Module, target: Target) {
+pub fn run(m: &mut Module, target: &Capabilities) {
     m.rewrite(|b, inst| {
         let Op::Atomic(op) = inst.op else {
             return b.push(inst);
@@ -15,7 +14,7 @@ pub fn run(m: &mut Module, target: Target) {
         let (address, operands, ty) = (inst.args[0], &inst.args[1..], b.ty(inst.results[0]));
         let space = b.ty(address).space();
         let old = if space == Some(Space::Private)
-            || (space == Some(Space::Shared) && target == Target::Cpu)
+            || (space == Some(Space::Shared) && target.takes_turns())
         {
             // Volatile, so that the loop over threads is not taken for a parallel one.
             let mem = Mem { align: ty.bytes(), volatile: space == Some(Space::Shared) };
@@ -23,7 +22,7 @@ pub fn run(m: &mut Module, target: Target) {
             let new = apply(b, op, old, operands);
             b.emit(Op::Store(mem), &[address, new], &[]);
             old
-        } else if let Some(suffix) = ptx_suffix(op, ty).filter(|_| target == Target::Nvidia) {
+        } else if let Some(suffix) = ptx_suffix(op, ty).filter(|_| target.machine.inline_ptx) {
             ptx(b, &suffix, address, operands)
         } else if op.in_opencl(ty).is_some() {
             return b.push(inst);

@@ -6,6 +6,7 @@ pub mod calls;
 pub mod checked;
 pub mod contract;
 pub mod lower;
+pub mod machine;
 pub mod overflow;
 pub mod pipeline;
 pub mod simplify;

@@ -1,14 +1,19 @@
 //! Every pass in order, each with its reason.
+//!
+//! LLVM's passes, which run before import, are in `frontend/cleanup.rs`. `simplify` follows each
+//! pass that leaves copies or dead code behind.
 
-use gpukernel_abi::{Layout, Target};
+use gpukernel_abi::Layout;
 use gpukernel_build::Options;
 
 use super::calls::{clone, context, exits, inline, recursion, share, summarise};
+use super::lower::{Forms, cpu, in_place, isolate_syncs, scheduler};
 use super::{
-    arguments, atomics, checked, contract, lower, overflow, simplify, spaces, vectors, waits,
+    arguments, atomics, checked, contract, machine, overflow, simplify, spaces, vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
-use crate::ir::{Effects, Module, Op, Result, SourceMap, Ty};
+use crate::capabilities::{Capabilities, Lowering, Machine};
+use crate::ir::{Effects, Module, Result, SourceMap};
 
 /// What every target needs.
 pub fn prepare(
@@ -41,30 +46,26 @@ pub fn prepare(
     verify(m, Stage::Ssa)
 }
 
-/// Settles what differs between NVIDIA's native lowering (`ptx`) and all the others.
-pub fn specialise(prepared: &Module, ptx: bool) -> Result<Module> {
+/// What all the targets with one machine need.
+pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
     let mut m = prepared.clone();
     // Library code chooses between a PTX instruction and its emulation.
-    m.rewrite(|b, inst| match inst.op {
-        Op::IsPtx => {
-            let answer = b.constant(Ty::Bool, ptx.into());
-            b.define(inst.results[0], answer);
-        }
-        _ => b.push(inst),
-    });
+    machine::run(&mut m, machine);
     simplify::run(&mut m);
     if m.has_functions() {
+        // What a call may do decides what is inlined, dropped, or found uniform.
         summarise::run(&mut m);
-        if !ptx {
+        if !machine.schedules_threads {
             // Each copy of a sync point is long, so many calls share one.
             share::run(&mut m);
         }
         // A lowering sees only the kernel's own sync points.
-        inline::with(&mut m, if ptx { Effects::SYNCS } else { share::IN_KERNEL })?;
+        let needed = if machine.schedules_threads { Effects::SYNCS } else { share::IN_KERNEL };
+        inline::with(&mut m, needed)?;
         simplify::run(&mut m);
     }
-    if !ptx {
-        // NVIDIA's hardware keeps a warp in step and lets a spinning thread's peers run.
+    if !machine.schedules_threads {
+        // CUDA code counts on a warp staying in step, and on a spinning thread's peers running.
         waits::run(&mut m);
     }
     if m.has_functions() {
@@ -78,7 +79,7 @@ pub fn specialise(prepared: &Module, ptx: bool) -> Result<Module> {
         clone::run(&mut m);
     }
     // OpenCL C 1.2 has no generic pointer.
-    spaces::run(&mut m, ptx);
+    spaces::run(&mut m, machine);
     simplify::run(&mut m);
     // Only a kernel can name its arguments, its shared memory and, under `cpu`, its thread.
     context::run(&mut m);
@@ -90,24 +91,46 @@ pub fn specialise(prepared: &Module, ptx: bool) -> Result<Module> {
     Ok(m)
 }
 
-/// The function for each of `targets` that the kernel needs a program for.
-pub fn finish<'a>(
-    specialised: &'a Module,
-    targets: &'a [Target],
-    map: &'a mut SourceMap,
-) -> impl Iterator<Item = Result<(Target, Legal)>> {
-    let forms = match targets {
-        [] | [Target::Nvidia] => lower::Forms::default(),
-        _ => lower::Forms::of(specialised),
-    };
-    targets.iter().filter(move |&&target| forms.has(target)).map(move |&target| {
-        let mut m = specialised.clone();
-        // Vector accesses keep local arrays out of registers, and loops over threads from vectorising.
-        vectors::run(&mut m, target);
-        // OpenCL C has few atomics, and none on floats.
-        atomics::run(&mut m, target);
-        // OpenCL C has no warps, and allows no barrier that some work-items miss.
-        lower::run(&mut m, target, forms, map)?;
-        Ok((target, Legal::new(m)?))
-    })
+/// What one target needs. `forms` describes `adapted`.
+pub fn finish(
+    adapted: &Module,
+    target: &Capabilities,
+    forms: Forms,
+    map: &mut SourceMap,
+) -> Result<Legal> {
+    let mut m = adapted.clone();
+    // Vector accesses keep local arrays out of registers, and loops over threads from vectorising.
+    vectors::run(&mut m, target);
+    // OpenCL C has few atomics, and none on floats.
+    atomics::run(&mut m, target);
+    // OpenCL C has no warps, and allows no barrier that some work-items miss.
+    match target.lowering {
+        Lowering::ThreadLoops => thread_loops(&mut m, map)?,
+        _ if m.insts().all(|inst| inst.op.sync().is_none()) => {}
+        Lowering::Waves(waves) => in_place::run(&mut m, Some(waves)),
+        Lowering::Barriers if forms.barriers => in_place::run(&mut m, None),
+        Lowering::Barriers | Lowering::OneBarrierSite => schedule(&mut m, target, map)?,
+    }
+    Legal::new(m)
+}
+
+pub fn schedule(m: &mut Module, target: &Capabilities, map: &mut SourceMap) -> Result<()> {
+    isolate_syncs(m);
+    if target.lowering == Lowering::OneBarrierSite {
+        // PoCL crashes on a loop with two entries beside a barrier.
+        scheduler::untangle(m);
+    }
+    scheduler::run(m, map)
+}
+
+pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+    // Threads that end at different places meet again there.
+    cpu::join_exits(m);
+    // A bounds guard or a strided loop would put all that is inside it under a scheduler.
+    cpu::lockstep::run(m);
+    // A counter that is kept in an array hides that neighbouring threads touch neighbouring memory.
+    cpu::induction::run(m);
+    simplify::run(m);
+    // Where variables move to a buffer, this runs `context` and `summarise` once more.
+    cpu::run(m, map)
 }

@@ -18,6 +18,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::analysis::{Cfg, Defs, Spaces};
+use crate::capabilities::Machine;
 use crate::ir::*;
 
 const TAG_SHIFT: u64 = 61;
@@ -35,13 +36,14 @@ struct Rewriter {
     spaces: Spaces,
     /// The types that values had before this pass.
     before: Table<Value, ValueInfo>,
-    ptx: bool,
+    /// Whether a pointer's integer is the hardware's generic address.
+    generic: bool,
     arena: ObjectId,
     /// The private pointers that became integers.
     exposed: Vec<Value>,
 }
 
-pub fn run(m: &mut Module, ptx: bool) {
+pub fn run(m: &mut Module, machine: Machine) {
     let cfg = Cfg::whole(m);
     let spaces = Spaces::new(m, &cfg, &Defs::new(m, &cfg));
     let before = m.values.clone();
@@ -51,7 +53,8 @@ pub fn run(m: &mut Module, ptx: bool) {
         }
     }
     let arena = m.new_object(ObjectKind::Private, 0, 1);
-    let mut rewriter = Rewriter { spaces, before, ptx, arena, exposed: Vec::new() };
+    let mut rewriter =
+        Rewriter { spaces, before, generic: machine.generic_addresses, arena, exposed: Vec::new() };
     let mut results = m.functions.with(Default::default());
     for inst in m.insts() {
         if let Some(callee) = inst.op.callee() {
@@ -178,9 +181,9 @@ impl Rewriter {
         }
         let address = b.cast(Cast::PtrToInt, value, Ty::I64);
         match space {
-            Space::Shared if self.ptx => b.builtin("gk_shared_to_generic", &[address], Ty::I64),
+            Space::Shared if self.generic => b.builtin("gk_shared_to_generic", &[address], Ty::I64),
             Space::Shared => b.int_by(IntOp::Add, address, base(space)),
-            Space::Private if !self.ptx => {
+            Space::Private if !self.generic => {
                 self.exposed.push(value);
                 let arena = b.address(self.arena);
                 let start = b.cast(Cast::PtrToInt, arena, Ty::I64);
@@ -194,11 +197,11 @@ impl Rewriter {
     fn decode(&self, b: &mut Builder<'_>, integer: Value, ty: Ty) -> Value {
         let address = match ty.space() {
             None => return integer,
-            Some(Space::Shared) if self.ptx => {
+            Some(Space::Shared) if self.generic => {
                 b.builtin("gk_generic_to_shared", &[integer], Ty::I64)
             }
             Some(Space::Shared) => b.int_by(IntOp::Sub, integer, base(Space::Shared)),
-            Some(Space::Private) if !self.ptx => {
+            Some(Space::Private) if !self.generic => {
                 let (arena, offset) =
                     (b.address(self.arena), b.int_by(IntOp::Sub, integer, base(Space::Private)));
                 return b.index(arena, offset, 1);
@@ -210,8 +213,8 @@ impl Rewriter {
 
     fn test(&self, b: &mut Builder<'_>, integer: Value, space: Space) -> Value {
         match space {
-            Space::Shared if self.ptx => b.builtin("gk_is_shared", &[integer], Ty::Bool),
-            Space::Private if self.ptx => b.builtin("gk_is_private", &[integer], Ty::Bool),
+            Space::Shared if self.generic => b.builtin("gk_is_shared", &[integer], Ty::Bool),
+            Space::Private if self.generic => b.builtin("gk_is_private", &[integer], Ty::Bool),
             Space::Shared | Space::Private => {
                 let top = b.int_by(IntOp::LShr, integer, TAG_SHIFT);
                 b.compare_to(Cond::Eq, top, tag(space))

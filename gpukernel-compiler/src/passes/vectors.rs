@@ -1,12 +1,12 @@
-//! Splits vector accesses into scalar ones: those of private memory, and all under `cpu`.
+//! Splits vector accesses into scalar ones: those of private memory, and all for a target that
+//! gains nothing by them.
 //!
 //! Needs pointers with known spaces.
 
-use gpukernel_abi::Target;
-
+use crate::capabilities::Capabilities;
 use crate::ir::{Inst, Module, Op, Space, Ty, Values};
 
-pub fn run(m: &mut Module, target: Target) {
+pub fn run(m: &mut Module, target: &Capabilities) {
     m.rewrite(|b, inst| {
         let (mem, lanes) = match inst.op {
             Op::Load(mem) => (mem, &inst.results[..]),
@@ -14,7 +14,7 @@ pub fn run(m: &mut Module, target: Target) {
             _ => return b.push(inst),
         };
         if lanes.len() == 1
-            || (target != Target::Cpu && b.ty(inst.args[0]) != Ty::Ptr(Space::Private))
+            || (target.vector_accesses && b.ty(inst.args[0]) != Ty::Ptr(Space::Private))
         {
             return b.push(inst);
         }

@@ -20,7 +20,7 @@ use serde_json::json;
 pub use self::toolchain::{Toolchain, toolchain};
 use super::HEADER_PREFIX;
 use super::source::absolute;
-use crate::Limits;
+use crate::limits::Limits;
 
 pub static HEADERS: Dir<'_> = include_dir!("$OUT_DIR/include");
 

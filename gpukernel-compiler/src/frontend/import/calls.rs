@@ -10,6 +10,7 @@ use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
     Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty,
 };
+use crate::prelude;
 
 /// A call's arguments: its operands without the callee.
 pub fn arguments(call: Val<'_>) -> Vec<Val<'_>> {
@@ -62,6 +63,9 @@ impl<'m> Importer<'_, 'm> {
         };
         if let Some(rest) = name.strip_prefix("gk.cl.") {
             let function = rest.split('.').next().unwrap_or(rest).to_owned();
+            if prelude::signature(&function).is_none() {
+                return self.unsupported(format_args!("the OpenCL C function `{function}`"));
+            }
             let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
             return Ok(self.b.emit(Op::Builtin(function.into()), &args, &types));
         }

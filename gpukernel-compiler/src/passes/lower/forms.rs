@@ -1,9 +1,8 @@
 //! Which programs a kernel needs, and whether its sync points can stay in place.
 
-use gpukernel_abi::Target;
-
 use super::{isolate_syncs, scheduler, sync_at};
 use crate::analysis::{Cfg, Group, Loop, Uniformity};
+use crate::capabilities::Lowering;
 use crate::ir::*;
 
 /// PoCL's time grows with the square of a kernel's barriers. Past this it takes many seconds.
@@ -13,8 +12,9 @@ const MANY_SYNCS: usize = 48;
 pub struct Forms {
     /// Whether a `barrier()` can stand at each sync point.
     pub barriers: bool,
-    sub_groups: bool,
-    /// Whether PoCL would get the `portable` program wrong.
+    /// Whether there are warp operations, and whole warps reach each.
+    whole_warps: bool,
+    /// Whether PoCL would get the `portable` program wrong, or take long over it.
     troubles_pocl: bool,
 }
 
@@ -30,7 +30,7 @@ impl Forms {
         let barriers = survey.fits_barriers();
         Self {
             barriers,
-            sub_groups: survey.fits_sub_groups(),
+            whole_warps: survey.fits_sub_groups(),
             troubles_pocl: match barriers {
                 true => {
                     survey.joins_after_different_syncs()
@@ -43,11 +43,12 @@ impl Forms {
         }
     }
 
-    pub fn has(self, target: Target) -> bool {
-        match target {
-            Target::Nvidia | Target::Portable | Target::Cpu => true,
-            Target::SubGroup => self.sub_groups,
-            Target::PortableOnCpu => self.troubles_pocl,
+    /// Whether the kernel gets a program with this lowering.
+    pub fn has(self, lowering: Lowering) -> bool {
+        match lowering {
+            Lowering::Waves(waves) => waves.lanes_may_part || self.whole_warps,
+            Lowering::Barriers | Lowering::ThreadLoops => true,
+            Lowering::OneBarrierSite => self.troubles_pocl,
         }
     }
 }

@@ -7,22 +7,12 @@ mod forms;
 pub mod in_place;
 pub mod scheduler;
 
-use gpukernel_abi::{SiteKind, Target};
+use gpukernel_abi::SiteKind;
 
 pub use self::forms::Forms;
 use crate::analysis::Cfg;
 use crate::ir::*;
-
-pub fn run(m: &mut Module, target: Target, forms: Forms, map: &mut SourceMap) -> Result<()> {
-    match target {
-        Target::Cpu => return cpu::run(m, map),
-        _ if m.insts().all(|inst| inst.op.sync().is_none()) => {}
-        Target::Nvidia | Target::SubGroup => in_place::run(m, target),
-        Target::Portable if forms.barriers => in_place::run(m, target),
-        Target::Portable | Target::PortableOnCpu => return scheduler::run(m, target, map),
-    }
-    Ok(())
-}
+use crate::prelude::state;
 
 /// Puts the function in the shape that [`Uniformity`](crate::analysis::Uniformity) reads best: each sync point starts a block,
 /// and each loop has one back edge.
@@ -46,18 +36,16 @@ fn sync_at(m: &Module, block: BlockId) -> Option<(Sync, &Inst)> {
     Some((first.op.sync()?, first))
 }
 
-/// A thread's state under a scheduler, laid out as `prelude/waiting.cl` says.
+/// A thread's state under a scheduler, laid out as [`state`] says.
 #[derive(Clone, Copy)]
 struct State(u32);
 
 impl State {
-    const EXITED: Self = Self(u32::MAX);
-    const KIND_SHIFT: u32 = 27;
-    const PLACE_SHIFT: u32 = 12;
+    const EXITED: Self = Self(state::EXITED);
 
     /// Ready to run on from the `place`th resume point, which may be a sync point's.
     fn ready(place: usize, sync: Option<(Sync, &Inst)>, map: &mut SourceMap) -> Result<Self> {
-        let limit = 1 << (Self::KIND_SHIFT - Self::PLACE_SHIFT);
+        let limit = 1 << (state::KIND_SHIFT - state::PLACE_SHIFT);
         if place >= limit {
             return Err(Error::unsupported(
                 format_args!("a kernel with more than {limit} sync points"),
@@ -66,17 +54,17 @@ impl State {
         }
         let site =
             sync.map(|(sync, inst)| 1 + map.site(SiteKind::Wait(sync.describe().into()), inst.loc));
-        let site = site.filter(|site| site >> Self::PLACE_SHIFT == 0).unwrap_or(0);
-        Ok(Self((place as u32) << Self::PLACE_SHIFT | site))
+        let site = site.filter(|site| site >> state::PLACE_SHIFT == 0).unwrap_or(0);
+        Ok(Self((place as u32) << state::PLACE_SHIFT | site))
     }
 
     fn waiting(self, sync: Sync) -> Self {
-        Self(self.0 | (1 + sync.code() as u32) << Self::KIND_SHIFT)
+        Self(self.0 | (1 + sync.code() as u32) << state::KIND_SHIFT)
     }
 
     /// Waiting, outside the scheduler, for the threads that are still in it.
     fn parked(self) -> Self {
-        Self(self.0 | 30 << Self::KIND_SHIFT)
+        Self(self.0 | (1 + state::KIND_PARKED) << state::KIND_SHIFT)
     }
 }
 

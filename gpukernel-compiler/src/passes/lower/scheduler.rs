@@ -3,15 +3,12 @@
 //! Each thread runs to its next sync point, records what it waits for, and returns to one loop
 //! whose barriers every work-item reaches. `gk_step` there decides who may go on.
 
-use gpukernel_abi::Target;
-
-use super::{Operands, State, exchange_area, isolate_syncs, sync_at, thread_count};
+use super::{Operands, State, exchange_area, sync_at, thread_count};
 use crate::analysis::Cfg;
 use crate::ir::*;
 use crate::passes::waits::yield_on_edge;
+use crate::prelude::WAITER_BYTES;
 
-/// The size of the prelude's `gk_waiter`.
-const WAITER_BYTES: u64 = 32;
 /// A state, a mask and a value.
 const EXCHANGE_BYTES: u64 = 12;
 
@@ -37,7 +34,7 @@ pub fn tangled_edges(m: &Module, cfg: &Cfg) -> Vec<(BlockId, usize)> {
 }
 
 /// Each yield is one more place to resume into the loops around it, so this takes rounds.
-fn untangle(m: &mut Module) {
+pub fn untangle(m: &mut Module) {
     while let edges @ [_, ..] = &tangled_edges(m, &Cfg::new(m))[..] {
         for &(block, index) in edges {
             yield_on_edge(m, block, index);
@@ -45,14 +42,11 @@ fn untangle(m: &mut Module) {
     }
 }
 
-pub fn run(m: &mut Module, target: Target, map: &mut SourceMap) -> Result<()> {
-    isolate_syncs(m);
-    if target == Target::PortableOnCpu {
-        untangle(m);
-    }
+/// Each sync point must start a block.
+pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
     let start = m.split_block(Module::ENTRY, 0);
     let order = Cfg::new(m).order;
-    let waiter = m.new_object(ObjectKind::Private, WAITER_BYTES, 4);
+    let waiter = m.new_object(ObjectKind::Private, WAITER_BYTES.into(), 4);
     let (dispatch, step, end) = (m.new_block(&[]), m.new_block(&[]), m.new_block(&[]));
 
     let mut b = Builder::new(m, Module::ENTRY);

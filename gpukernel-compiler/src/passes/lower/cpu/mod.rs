@@ -25,16 +25,12 @@ use super::{State, isolate_syncs, sync_at};
 use crate::analysis::{Cfg, Defs, Group, Uniformity};
 use crate::ir::*;
 use crate::passes::calls::{context, summarise};
-use crate::passes::simplify;
 
 /// With more arms than this, a loop for each costs the driver more than it gains.
 const LONG_SWITCH: usize = 32;
 
+/// Needs simplified IR.
 pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
-    join_exits(m);
-    lockstep::run(m);
-    induction::run(m);
-    simplify::run(m);
     normalise(m);
     let (mut cfg, mut uniformity, mut regions) = regions::cut(m);
     if m.has_functions() && Storage::needs_scratch(m, &cfg, &uniformity, &regions) {
@@ -179,7 +175,7 @@ fn restore_functions(m: &mut Module, source: &Module) {
 }
 
 /// Leads every thread's end through one empty block.
-fn join_exits(m: &mut Module) {
+pub fn join_exits(m: &mut Module) {
     let exit = m.new_block(&[]);
     for block in m.blocks.ids() {
         if block != exit && m.blocks[block].term.flow == Flow::Exit {

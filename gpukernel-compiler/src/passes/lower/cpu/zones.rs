@@ -9,6 +9,7 @@ use super::super::State;
 use super::regions::{Region, Regions};
 use super::{Lowering, sync_at};
 use crate::ir::*;
+use crate::prelude::SWEEP_BYTES;
 
 pub struct Zone {
     regions: Vec<usize>,
@@ -25,8 +26,6 @@ pub struct Zones {
     records: ObjectId,
 }
 
-/// The size of the prelude's `gk_sweep`.
-const SWEEP_BYTES: u64 = 8;
 /// Volatile, so that the driver does not carry hundreds of masks in registers.
 const RECORD: Mem = Mem { align: 4, volatile: true };
 
@@ -44,7 +43,8 @@ impl Zones {
             }
         }
         let roots: Vec<_> = (0..count).filter(is_apart).collect();
-        let records = m.new_object(ObjectKind::Private, SWEEP_BYTES + 4 * count as u64, 4);
+        let records =
+            m.new_object(ObjectKind::Private, u64::from(SWEEP_BYTES) + 4 * count as u64, 4);
         let mut zones = Self { list: Vec::new(), of: vec![None; count], records };
         for mut members in graph::components(&roots, |index| neighbours[index].clone()) {
             members.sort_unstable();
@@ -86,7 +86,7 @@ impl Lowering<'_> {
 
     fn record(&mut self, region: usize) -> Value {
         let records = self.b.address(self.zones.records);
-        self.b.offset(records, SWEEP_BYTES + 4 * region as u64)
+        self.b.offset(records, u64::from(SWEEP_BYTES) + 4 * region as u64)
     }
 
     fn pending(&mut self, region: usize) -> Value {
