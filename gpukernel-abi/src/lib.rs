@@ -10,7 +10,6 @@ pub mod convention;
 mod diagnostic;
 mod encoding;
 mod error;
-pub mod profile;
 mod signature;
 mod text;
 mod validate;

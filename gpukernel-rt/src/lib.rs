@@ -61,5 +61,6 @@ pub mod __private {
     pub use crate::launch::Packer;
     pub use crate::memory::RawPointer;
     pub use crate::module::EmbeddedModule;
+    pub use crate::profile::record as profile;
     pub use crate::typed::generated::*;
 }

@@ -20,7 +20,14 @@ enum Between {
     Files,
 }
 
-const CRATES: &[(&str, Between)] = &[("gpukernel-compiler", Between::TopLevelModules), ("gpukernel-rt", Between::Files)];
+const CRATES: &[(&str, Between)] = &[
+    ("cargo-gpukernel", Between::Files),
+    ("gpukernel-abi", Between::Files),
+    ("gpukernel-build", Between::Files),
+    ("gpukernel-compiler", Between::TopLevelModules),
+    ("gpukernel-macros", Between::TopLevelModules),
+    ("gpukernel-rt", Between::Files),
+];
 
 /// A path from the crate's root.
 type Name = Vec<String>;

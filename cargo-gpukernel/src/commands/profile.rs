@@ -8,7 +8,7 @@ use std::process::{Command, ExitCode, ExitStatus};
 use std::time::Duration;
 
 use anyhow::Context;
-use gpukernel_abi::profile::{self, Kind, Record};
+use gpukernel_rt::__private::profile::{self, Kind, Record};
 use serde_json::{Value, json};
 
 use crate::shell::Shell;

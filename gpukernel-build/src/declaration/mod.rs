@@ -2,6 +2,7 @@
 //! [`Request`] here, so they agree on what to compile.
 
 mod attribute;
+mod errors;
 mod item;
 mod package;
 mod path;
@@ -10,6 +11,7 @@ use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
 pub use attribute::{Attribute, Origin};
+pub use errors::Errors;
 pub use item::{Function, Item, Parameter};
 pub use package::{Package, PackageError};
 pub use path::UnsetVariable;
@@ -94,27 +96,6 @@ impl Declaration {
 
 fn macro_name(define: &str) -> &str {
     define.split(['=', '(']).next().unwrap_or(define)
-}
-
-/// Collects errors, so that one build reports them all.
-#[derive(Default)]
-pub struct Errors(Option<syn::Error>);
-
-impl Errors {
-    pub fn push(&mut self, error: syn::Error) {
-        match &mut self.0 {
-            Some(first) => first.combine(error),
-            None => self.0 = Some(error),
-        }
-    }
-
-    pub fn keep<T>(&mut self, result: syn::Result<T>) -> Option<T> {
-        result.map_err(|error| self.push(error)).ok()
-    }
-
-    pub fn finish(self) -> syn::Result<()> {
-        self.0.map_or(Ok(()), Err)
-    }
 }
 
 #[cfg(test)]

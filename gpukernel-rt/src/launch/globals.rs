@@ -4,7 +4,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
-use gpukernel_abi::{Artifact, DriverArg, Program, Variable};
+use gpukernel_abi::{Artifact, Compressed, DriverArg, Program, Variable};
 use opencl3::kernel::Kernel as ClKernel;
 
 use super::build::Recipe;
@@ -17,16 +17,47 @@ use crate::util::lock;
 
 /// The variables of the modules that share them.
 #[derive(Default)]
-pub(crate) struct Globals(Mutex<BTreeMap<Key, Arc<Allocation>>>);
+pub(crate) struct Globals {
+    known: Mutex<BTreeMap<Key, Vec<Version>>>,
+    /// By device, a queue of each on which a kernel may reach them through stored pointers.
+    followed: Mutex<BTreeMap<usize, Queue>>,
+}
 
-/// The size and the initial value are part of it, because the compiler's own names for constant
-/// data may mean different data in two selections from one source.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
-    device: usize,
-    symbol: String,
-    size: u64,
-    initial: gpukernel_abi::Compressed,
+/// The driver keeps a queued kernel's arguments alive, but not what their pointers lead to.
+impl Drop for Globals {
+    fn drop(&mut self) {
+        if lock(&self.followed).values().try_for_each(|queue| queue.finish_all()).is_err() {
+            // The memory may still be in use.
+            std::mem::forget(std::mem::take(&mut *lock(&self.known)));
+        }
+    }
+}
+
+/// The device, the symbol and the size.
+type Key = (usize, String, u64);
+
+/// One symbol may have several initial values: under other options, or because the compiler's own
+/// names for constant data mean other data in another selection.
+struct Version {
+    initial: Compressed,
+    memory: Arc<Allocation>,
+}
+
+/// The memory of the version that starts as `variable` does.
+fn find(versions: &mut Vec<Version>, variable: &Variable) -> Result<Option<Arc<Allocation>>> {
+    if let Some(same) = versions.iter().find(|it| it.initial == variable.initial) {
+        return Ok(Some(Arc::clone(&same.memory)));
+    }
+    // Another release may have compressed the same value differently.
+    for index in 0..versions.len() {
+        if versions[index].initial.unpack()? == variable.initial.unpack()? {
+            let memory = Arc::clone(&versions[index].memory);
+            versions
+                .push(Version { initial: variable.initial.clone(), memory: Arc::clone(&memory) });
+            return Ok(Some(memory));
+        }
+    }
+    Ok(None)
 }
 
 impl Globals {
@@ -37,6 +68,9 @@ impl Globals {
         program: &Program,
         queue: Queue,
     ) -> Result<Vec<Option<Arc<Allocation>>>> {
+        if program.needs.indirect_access && !artifact.variables.is_empty() {
+            lock(&self.followed).insert(queue.context.index, queue);
+        }
         let mut reached = vec![None; artifact.variables.len()];
         for (index, slot) in reached.iter_mut().enumerate() {
             let names = |arg: &DriverArg| matches!(*arg, DriverArg::Variable(named, _) if named as usize == index);
@@ -56,23 +90,19 @@ impl Globals {
         queue: Queue,
     ) -> Result<Arc<Allocation>> {
         let variables = &artifact.variables;
-        let key = |variable: &Variable| Key {
-            device: queue.context.index,
-            symbol: variable.symbol.clone(),
-            size: variable.size,
-            initial: variable.initial.clone(),
-        };
+        let key =
+            |variable: &Variable| (queue.context.index, variable.symbol.clone(), variable.size);
         driver::fork::check()?;
         let _ours = profile::pause();
-        let mut known = lock(&self.0);
+        let mut known = lock(&self.known);
         let (mut reached, mut created) = (BTreeMap::new(), Vec::new());
         let mut pending = vec![index];
         while let Some(next) = pending.pop() {
             let (Entry::Vacant(slot), variable) = (reached.entry(next), &variables[next]) else {
                 continue;
             };
-            if let Some(existing) = known.get(&key(variable)) {
-                slot.insert(Arc::clone(existing));
+            if let Some(existing) = find(known.entry(key(variable)).or_default(), variable)? {
+                slot.insert(existing);
             } else {
                 slot.insert(Arc::new(initialise(variable, queue)?));
                 created.push(next);
@@ -94,7 +124,9 @@ impl Globals {
             }
         }
         for index in created {
-            known.insert(key(&variables[index]), Arc::clone(&reached[&index]));
+            let (variable, memory) = (&variables[index], Arc::clone(&reached[&index]));
+            let version = Version { initial: variable.initial.clone(), memory };
+            known.entry(key(variable)).or_default().push(version);
         }
         Ok(Arc::clone(&reached[&index]))
     }

@@ -5,7 +5,6 @@ use std::sync::atomic::Ordering;
 
 use cl3::error_codes as codes;
 use gpukernel_abi::convention::header;
-use gpukernel_abi::profile::Kind;
 use gpukernel_abi::{Access, DriverArg, Kernel, Program};
 
 use super::geometry::{self, Geometry};
@@ -16,7 +15,7 @@ use crate::config::LaunchConfig;
 use crate::driver::{self, During};
 use crate::error::Result;
 use crate::memory::{Allocation, Region, SharedMemory};
-use crate::profile;
+use crate::profile::{self, Kind};
 use crate::queue::{Command, Queue, Reporter, Role, Touch};
 
 pub(crate) struct Launch<'a> {

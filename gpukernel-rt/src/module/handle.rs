@@ -11,7 +11,8 @@ use crate::error::Result;
 use crate::launch::{Globals, Launch, Loaded};
 
 /// The kernels and variables of one compiled source, for use on any device. Clones share their
-/// builds and variables, and a module may be dropped while its kernels are queued.
+/// builds and variables, and a module may be dropped while its kernels are queued. If they can
+/// reach its variables through stored pointers, the drop waits for the device.
 #[derive(Clone)]
 pub struct Module(Arc<Shared>);
 

@@ -49,6 +49,11 @@ impl Queue {
         self.timeline()?.tracks[self.index].handle(self.context)
     }
 
+    /// Waits for every queue of the device, without a look at faults.
+    pub fn finish_all(self) -> Result<()> {
+        self.all()?.try_for_each(Self::finish)
+    }
+
     /// Waits for everything enqueued so far, without a look at faults.
     pub(super) fn finish(self) -> Result<()> {
         let (handle, number, chores) = {

@@ -29,7 +29,7 @@ impl SharedAllocation {
     fn free(&self) -> Result<()> {
         let context = self.queue.context;
         SharedMemory::of(context).map()?.remove(self.address());
-        self.queue.all()?.try_for_each(Queue::finish)?;
+        self.queue.finish_all()?;
         // SAFETY: the commands that could reach it have ended, and no later one is told of it.
         let _ = unsafe { cl3::memory::svm_free(context.handle()?.get(), self.address().at(0)) };
         Ok(())

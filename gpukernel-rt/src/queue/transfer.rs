@@ -4,14 +4,13 @@ use std::ptr::null;
 
 use cl3::command_queue as cl;
 use cl3::types::{CL_NON_BLOCKING, cl_event, cl_int};
-use gpukernel_abi::profile::Kind;
 
 use super::command::Command;
 use super::handle::Queue;
 use crate::driver::{ClEvent, During, fork};
 use crate::error::Result;
 use crate::memory::{Span, Storage};
-use crate::profile;
+use crate::profile::{self, Kind};
 
 impl Span<'_> {
     /// Fails unless the queue can be used with this memory.

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use gpukernel_abi::profile::{Kind, Record};
+use gpukernel_rt::__private::profile::{Kind, Record};
 use gpukernel_rt::{Buffer, Device, NULL};
 
 use crate::support::*;

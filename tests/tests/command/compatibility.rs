@@ -2,9 +2,10 @@
 
 use crate::scratch::{Run, Scratch, repository};
 
-#[test]
-fn format_1_still_builds_and_runs() {
-    let (user, fixture) = (Scratch::empty(), repository().join("tests/compatibility/format-1"));
+/// A copy of the crate that was vendored in this format.
+fn vendored(format: u8) -> Scratch {
+    let user = Scratch::empty();
+    let fixture = repository().join(format!("tests/compatibility/format-{format}"));
     for entry in walkdir::WalkDir::new(&fixture) {
         let path = entry.unwrap().into_path();
         if path.is_file() {
@@ -16,8 +17,13 @@ fn format_1_still_builds_and_runs() {
     let manifest = user.read("Cargo.toml");
     user.write("Cargo.toml", manifest.replace("\"../../../gpukernel-rt\"", &runtime));
     let artifact = std::fs::read(&user.files("gpukernel-vendor")[0]).unwrap();
-    assert!(artifact.starts_with(b"GPUKERN\0\x01\0\0\0"));
+    assert!(artifact.starts_with(&[b"GPUKERN\0", &[format, 0, 0, 0][..]].concat()));
+    user
+}
 
+#[test]
+fn format_1_still_builds_and_runs() {
+    let user = vendored(1);
     for lowering in ["cpu", "portable"] {
         let mut run = user.bare(env!("CARGO"), "run");
         run.env("GPUKERNEL_TOOL", user.path("../no-such-tool"));
@@ -28,6 +34,23 @@ fn format_1_still_builds_and_runs() {
             "rows done: [6]",
             "sum >= 0",
             "kernels/rows.cu:17",
+        ]);
+    }
+}
+
+#[test]
+fn format_2_still_builds_and_runs() {
+    let user = vendored(2);
+    for lowering in ["cpu", "portable"] {
+        let mut run = user.bare(env!("CARGO"), "run");
+        run.env("GPUKERNEL_TOOL", user.path("../no-such-tool"));
+        // The squares of 1 to 64 add up to 89440, and their cubes to 4326400.
+        run.env("GPUKERNEL_LOWERING", lowering).succeeds().mentions(&[
+            "power 2: 89440",
+            "power 3: 4326400",
+            "blocks done: 2",
+            "value >= 0",
+            "kernels/powers.cu:21",
         ]);
     }
 }

@@ -1,5 +1,8 @@
 //! Records the device time of each kernel and copy, when `GPUKERNEL_PROFILE` names a folder.
 
+#[doc(hidden)]
+pub mod record;
+
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::fs::{self, File};
@@ -8,8 +11,8 @@ use std::path::Path;
 use std::sync::{LazyLock, Mutex, Once};
 use std::{env, process};
 
-use gpukernel_abi::profile::{Kind, Record, VARIABLE};
-
+pub(crate) use self::record::Kind;
+use self::record::{Record, VARIABLE};
 use crate::device::Context;
 use crate::driver::{ClEvent, fork};
 use crate::util::{lock, warn};
