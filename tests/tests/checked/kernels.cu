@@ -92,3 +92,12 @@ KERNEL(constant_division) {
     int zero = 0;
     out[0] = i == 1 ? 7 : i % zero; // constant_division
 }
+
+__device__ __noinline__ int *advance(int *from, int by) { return from + by; }
+__device__ __noinline__ void put(int *cell) {
+    *cell = 7; // in_a_call
+}
+
+KERNEL(in_a_call) {
+    put(advance(out, i));
+}

@@ -28,6 +28,7 @@ const FAULTS: &[(&str, i32, &str)] = &[
     ("variable", 2, "offset 8 of `table`"),
     ("through_memory", 5, "offset 20 of argument `out`"),
     ("through_integer", 4, "offset 16 of argument `out`"),
+    ("in_a_call", 4, "offset 16 of argument `out`"),
     ("null_argument", 5000, "from argument `absent`, which is null"),
     ("null_constant", 0, "write of 4 bytes through a null pointer"),
     ("misaligned", 3, "misaligned write of 4 bytes at byte offset 2 of argument `out`"),

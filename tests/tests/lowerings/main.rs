@@ -4,6 +4,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod calls;
+
 use std::process::Command;
 use std::sync::LazyLock;
 
@@ -17,7 +19,18 @@ static ARTIFACT: LazyLock<Artifact> =
     LazyLock::new(|| common::compile("tests/lowerings", "kernels.cu", Options::default()).unwrap());
 
 /// Launches a kernel whose last parameter is its output, of `len` elements.
-fn run<T>(
+fn run<T: gpukernel_rt::DeviceCopy>(
+    name: &str,
+    lowering: Lowering,
+    config: LaunchConfig,
+    scalar: Option<u64>,
+    len: usize,
+) -> Result<Vec<T>> {
+    run_in(&ARTIFACT, name, lowering, config, scalar, len)
+}
+
+fn run_in<T>(
+    artifact: &Artifact,
     name: &str,
     lowering: Lowering,
     config: LaunchConfig,
@@ -29,7 +42,7 @@ where
 {
     let stream = Device::open_default()?.with_lowering(lowering).new_stream()?;
     let mut out = Buffer::<T>::zeroed(&stream, len)?;
-    let kernel = Module::from_bytes(&ARTIFACT.to_bytes())?.kernel(name)?;
+    let kernel = Module::from_bytes(&artifact.to_bytes())?.kernel(name)?;
     let args: Vec<_> = scalar.map(Arg::from).into_iter().chain([Arg::from(&mut out)]).collect();
     // SAFETY: each test asks for an element for every thread that writes one.
     unsafe { kernel.launch(&stream, config, &args)? };
@@ -38,7 +51,11 @@ where
 }
 
 fn program(name: &str, target: Target) -> Option<String> {
-    let kernel = ARTIFACT.kernels.iter().find(|kernel| kernel.signature.name == name).unwrap();
+    program_of(&ARTIFACT, name, target)
+}
+
+fn program_of(artifact: &Artifact, name: &str, target: Target) -> Option<String> {
+    let kernel = artifact.kernels.iter().find(|kernel| kernel.signature.name == name).unwrap();
     let program = kernel.programs.iter().find(|program| program.target == target)?;
     Some(String::from_utf8(program.source.unpack().unwrap()).unwrap())
 }
