@@ -167,9 +167,14 @@ impl<'m> Builder<'m> {
 
     /// Calls the reporting function `name` for this thread and `site`, and ends the thread.
     pub fn fault(&mut self, name: &'static str, site: u32, details: &[Value]) {
+        let site = self.i32(site);
+        self.fault_at(name, site, details);
+    }
+
+    pub fn fault_at(&mut self, name: &'static str, site: Value, details: &[Value]) {
         let mut args = self.reporter();
         args.extend(Special::THREAD.map(|special| self.special(special)));
-        args.push(self.i32(site));
+        args.push(site);
         args.extend_from_slice(details);
         self.effect(name, &args, &[]);
         self.exit();

@@ -106,3 +106,24 @@ ENTRY(nested_recursion) {
     out[t] += even(out + 32 + t, 3);
 }
 LAUNCH(nested_recursion, 0, 0, ({1, 1, 1}), ({32, 1, 1}))
+
+struct Node {
+    const Node* next;
+    __device__ virtual unsigned sum(unsigned depth) const { return depth; }
+};
+template <int N> struct Link : Node {
+    __device__ unsigned sum(unsigned depth) const override { return depth ? next->sum(depth - 1) * N + depth : N; }
+};
+
+// Virtual calls among many classes share one switch, and still go 64 deep.
+ENTRY(many_classes) {
+    Link<3> a;
+    Link<5> b;
+    Link<7> c;
+    Link<9> d;
+    Link<11> e;
+    a.next = &b, b.next = &c, c.next = &d, d.next = &e, e.next = &a;
+    const Node* all[] = {&a, &b, &c, &d, &e};
+    out[threadIdx.x] = all[in[threadIdx.x] % 5]->sum(threadIdx.x);
+}
+LAUNCH(many_classes, 0, 0, ({1, 1, 1}), ({64, 1, 1}))

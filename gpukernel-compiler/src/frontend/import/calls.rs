@@ -8,9 +8,12 @@ use super::{Importer, Parts, demangle, one, undefined};
 use crate::frontend::cleanup::TOO_LARGE;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
-    Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty,
+    Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty, Value,
 };
 use crate::prelude;
+
+/// The most functions that a call through a pointer chooses among on the spot.
+const SHORT_SWITCH: usize = 4;
 
 /// A call's arguments: its operands without the callee.
 pub fn arguments(call: Val<'_>) -> Vec<Val<'_>> {
@@ -103,6 +106,63 @@ impl<'m> Importer<'_, 'm> {
     }
 
     fn direct_call(&mut self, call: Val<'m>, callee: Val<'m>) -> Result<Parts> {
+        let function = self.callee(call, callee)?;
+        let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
+        Ok(self.b.emit(Op::Call(function), &args, &types))
+    }
+
+    /// A switch over the functions of the right type whose address is taken. A long one is a
+    /// function of its own, which all such calls share.
+    fn indirect_call(&mut self, call: Val<'m>, pointer: Val<'m>) -> Result<Parts> {
+        let pointer = self.parts(pointer)?[0];
+        let number = self.b.cast(Cast::PtrToInt, pointer, Ty::I64);
+        let site = self.map.site(SiteKind::BadCall, self.b.loc);
+        let mut args: Parts = [number, self.b.i32(site)][..].into();
+        args.extend(self.flat_arguments(call)?);
+        let mut candidates = self.module.address_taken.clone();
+        candidates.retain(|function| function.value_type() == call.called_type());
+        if candidates.len() <= SHORT_SWITCH {
+            return self.switch_over(call, &candidates, &args);
+        }
+        if !self.dispatchers.contains_key(&call.called_type()) {
+            let (caller, entry) = (self.b.block, self.b.m.new_block(&self.b.m.types(&args)));
+            self.b.block = entry;
+            let results =
+                self.switch_over(call, &candidates, &self.b.m.blocks[entry].params.clone())?;
+            self.b.end(Terminator::returning(&results), caller);
+            let dispatcher = self.b.m.functions.push(Function::new(entry, "dispatch".into()));
+            self.dispatchers.insert(call.called_type(), dispatcher);
+        }
+        let types = self.types(call.ty())?;
+        Ok(self.b.emit(Op::Call(self.dispatchers[&call.called_type()]), &args, &types))
+    }
+
+    /// `args` are a function's number, the site to report if it is none of `candidates`, and then
+    /// the call's own.
+    fn switch_over(
+        &mut self,
+        call: Val<'m>,
+        candidates: &[Val<'m>],
+        args: &[Value],
+    ) -> Result<Parts> {
+        let types = self.types(call.ty())?;
+        let (start, after) = (self.b.block, self.b.m.new_block(&types));
+        let mut cases = Vec::new();
+        for &candidate in candidates {
+            self.b.block = self.b.m.new_block(&[]);
+            cases.push((function_number(candidate), Edge::from(self.b.block)));
+            let function = self.callee(call, candidate)?;
+            let results = self.b.emit(Op::Call(function), &args[2..], &types);
+            self.b.jump(after, &results);
+        }
+        let otherwise = self.b.m.new_block(&[]);
+        self.b.block = otherwise;
+        self.b.fault_at("gk_fault", args[1], &[]);
+        self.b.block = start;
+        Ok(self.b.end(Terminator::switch(args[0], cases, otherwise), after))
+    }
+
+    fn callee(&mut self, call: Val<'m>, callee: Val<'m>) -> Result<FunctionId> {
         if call.called_type() != callee.value_type()
             || callee.params().count() != arguments(call).len()
         {
@@ -110,33 +170,6 @@ impl<'m> Importer<'_, 'm> {
             return self
                 .unsupported(format_args!("calling `{name}` with `...` or through another type"));
         }
-        let function = self.function(callee)?;
-        let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
-        Ok(self.b.emit(Op::Call(function), &args, &types))
-    }
-
-    /// A switch over the functions of the right type whose address is taken.
-    fn indirect_call(&mut self, call: Val<'m>, pointer: Val<'m>) -> Result<Parts> {
-        let pointer = self.parts(pointer)?[0];
-        let number = self.b.cast(Cast::PtrToInt, pointer, Ty::I64);
-        let (start, after) = (self.b.block, self.b.m.new_block(&self.types(call.ty())?));
-        let mut candidates = self.module.address_taken.clone();
-        candidates.retain(|function| function.value_type() == call.called_type());
-        let mut cases = Vec::new();
-        for function in candidates {
-            self.b.block = self.b.m.new_block(&[]);
-            cases.push((function_number(function), Edge::from(self.b.block)));
-            let results = self.direct_call(call, function)?;
-            self.b.jump(after, &results);
-        }
-        let otherwise = self.b.m.new_block(&[]);
-        self.b.block = otherwise;
-        self.fault(SiteKind::BadCall)?;
-        self.b.block = start;
-        Ok(self.b.end(Terminator::switch(number, cases, otherwise), after))
-    }
-
-    fn function(&mut self, callee: Val<'m>) -> Result<FunctionId> {
         if let Some(&known) = self.functions.get(&callee) {
             return Ok(known);
         }

@@ -28,7 +28,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::globals::Globals;
 use self::globals::Pool;
-use super::llvm::{DataLayout, DebugLoc, Val};
+use super::llvm::{DataLayout, DebugLoc, Type, Val};
 use crate::ir::{
     BlockId, Builder, Frame, FunctionId, Loc, Module, ObjectId, ObjectKind, Result, SourceMap,
     Terminator, Value, Values, Wish,
@@ -66,6 +66,8 @@ struct Importer<'a, 'm> {
     /// The called functions, and those whose bodies are still to come.
     functions: FxHashMap<Val<'m>, FunctionId>,
     pending: Vec<Val<'m>>,
+    /// The function that makes the calls through pointers of each type.
+    dispatchers: FxHashMap<Type<'m>, FunctionId>,
     locs: FxHashMap<DebugLoc<'m>, Loc>,
     file: Rc<str>,
     /// Where emulated PTX keeps its carry flag.
@@ -91,6 +93,7 @@ pub fn import<'m>(
         objects: FxHashMap::default(),
         functions: FxHashMap::default(),
         pending: Vec::new(),
+        dispatchers: FxHashMap::default(),
         locs: FxHashMap::default(),
         file: "".into(),
         carry: None,

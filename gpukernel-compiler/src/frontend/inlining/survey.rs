@@ -105,7 +105,11 @@ impl Survey {
     /// Takes the weights from a later state of the module.
     pub fn weigh_again(&mut self, module: &Module<'_>) {
         for function in &mut self.functions {
-            function.weight = Val::function(module, &function.name).map_or(function.weight, weight);
+            if let Some(later) = Val::function(module, &function.name) {
+                // A loop around a sync point is cut there, and at both its ends.
+                let cuts = if function.synchronises && has_loop(later) { 2 } else { 0 };
+                function.weight = weight(later) + cuts * SYNC_WEIGHT as u64;
+            }
         }
     }
 

@@ -52,6 +52,8 @@ fn flatten(
     entries: Vec<(FunctionId, Types)>,
     below: u64,
 ) -> u64 {
+    // A call through a dispatcher takes two frames.
+    let depth = DEPTH_LIMIT * if group.iter().any(|&it| is_dispatcher(m, it)) { 2 } else { 1 };
     let (mut inner, mut frames) = (Vec::new(), Vec::new());
     for &member in group {
         let calls = m.cut_calls(&m.body(member), |callee| group.contains(&callee));
@@ -69,7 +71,7 @@ fn flatten(
         stride: size.next_multiple_of(align.into()),
         top: m.new_object(ObjectKind::Private, 4, 4),
     };
-    let end = stack.start + stack.stride * u64::from(DEPTH_LIMIT);
+    let end = stack.start + stack.stride * u64::from(depth);
     let whole = &mut m.objects[stack.object];
     (whole.size, whole.align) = (whole.size.max(end), whole.align.max(align));
 
@@ -93,7 +95,7 @@ fn flatten(
             b.store(top, zero);
         } else {
             let top = stack.shift(&mut b, 1);
-            let full = b.compare_to(Cond::Eq, top, DEPTH_LIMIT.into());
+            let full = b.compare_to(Cond::Eq, top, depth.into());
             let site = map.site(SiteKind::StackOverflow(DEPTH_LIMIT), call.loc);
             b.when(full, |b| b.fault("gk_fault", site, &[]));
         }
@@ -102,6 +104,13 @@ fn flatten(
         b.jump(bodies[call.callee].entry, &args);
     }
     end
+}
+
+/// Whether the function does nothing but switch on its first parameter, as the importer's for calls
+/// through pointers do. Any other that looks so only gets more room.
+fn is_dispatcher(m: &Module, function: FunctionId) -> bool {
+    let Block { params, insts, term, .. } = &m.blocks[m.functions[function].entry];
+    insts.is_empty() && matches!(term.flow, Flow::Switch(_)) && term.args.first() == params.first()
 }
 
 /// Makes the group's one function, and turns each of `entries` into a call of it. Its first
