@@ -87,6 +87,7 @@ impl Survey {
             // A call through a pointer may have become direct, against the order of `functions`.
             function.callees =
                 callees.copied().filter(|it| function.written_callees.contains(it)).collect();
+            function.has_loop = has_loop(unrolled);
             function.size = unrolled.body().count() as u64;
         }
     }
@@ -107,7 +108,7 @@ impl Survey {
         for function in &mut self.functions {
             if let Some(later) = Val::function(module, &function.name) {
                 // A loop around a sync point is cut there, and at both its ends.
-                let cuts = if function.synchronises && has_loop(later) { 2 } else { 0 };
+                let cuts = if function.synchronises && function.has_loop { 2 } else { 0 };
                 function.weight = weight(later) + cuts * SYNC_WEIGHT as u64;
             }
         }
