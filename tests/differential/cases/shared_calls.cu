@@ -43,11 +43,14 @@ ENTRY(two_functions) {
 }
 LAUNCH(two_functions, 0, 0, ({1, 1, 1}), ({64, 1, 1}))
 
-// Block reductions inside a loop.
+#define BETWEEN(i) tile[t] = h; __syncthreads(); h ^= tile[(t + 33 + i) % 96];
+
+// Block reductions inside a loop, with barriers between them.
 ENTRY(block_sums) {
+    __shared__ unsigned tile[96];
     unsigned t = threadIdx.x, h = in[t];
     for (int round = 0; round < n; ++round) {
-#define SUM(i) h = h * 3 + block_sum(h >> i % 7) + in[round + i];
+#define SUM(i) h = h * 3 + block_sum(h >> i % 7) + in[round + i]; BETWEEN(i)
         TWELVE(SUM, 0)
     }
     out[t] = h;

@@ -32,7 +32,7 @@ const RACY: &[&str] = &[
 ];
 
 /// Oclgrind interprets these for too long to run by default; `--ignored` runs them.
-const SLOW: &[&str] = &["half_sweep", "int_closed_form_sums", "wmma_gemm"];
+const SLOW: &[&str] = &["calls_curve", "half_sweep", "int_closed_form_sums", "wmma_gemm"];
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance")

@@ -52,6 +52,9 @@ pub fn run(m: &mut Module) {
             else {
                 break;
             };
+            if run.is_chain && wrap_barriers(m, &cfg, &run, &mut weights) {
+                continue;
+            }
             let lives = Lives::new(m, &cfg, &run.calls);
             let Rolled { preheader, callers } = roll(m, &cfg, &run, asks_who);
             done.extend(callers);
@@ -65,6 +68,44 @@ pub fn run(m: &mut Module) {
                 m.body_insts(function).map(weight).fold(loops, usize::saturating_add);
         }
     }
+}
+
+/// Makes each barrier between the calls of a chain a call too, so that it becomes a step of the
+/// loop and the steps have no sync points of their own. Returns whether there was any.
+fn wrap_barriers(
+    m: &mut Module,
+    cfg: &Cfg,
+    chain: &Run,
+    weights: &mut Table<FunctionId, usize>,
+) -> bool {
+    let (first, last) = (chain.calls[0], chain.calls[chain.calls.len() - 1]);
+    let post_dominators = cfg.post_dominators(m);
+    let later = std::iter::successors(Some(first), |&block| post_dominators[block]);
+    let between = later.take_while(|&block| block != last);
+    let mut wrapper = None;
+    for block in between.filter(|&block| cfg.loop_of(block) == cfg.loop_of(first)) {
+        for index in (0..m.blocks[block].insts.len()).rev() {
+            if m.blocks[block].insts[index].op != Op::Sync(Sync::Barrier) {
+                continue;
+            }
+            let wrapper = *wrapper.get_or_insert_with(|| {
+                let (entry, loc) = (m.new_block(&[]), m.blocks[block].insts[index].loc);
+                let mut b = Builder { m, block: entry, loc };
+                b.sync(Sync::Barrier, &[]);
+                b.terminate(Terminator::returning(&[]));
+                weights.push(SYNC_WEIGHT);
+                m.functions.push(Function {
+                    effects: Effects::SYNCS,
+                    ..Function::new(entry, String::new())
+                })
+            });
+            // Nothing uses the result of a barrier.
+            m.blocks[block].insts[index].results.clear();
+            m.blocks[block].insts[index].op = Op::Call(wrapper);
+            m.split_block(block, index);
+        }
+    }
+    wrapper.is_some()
 }
 
 fn callee(m: &Module, block: BlockId) -> Option<FunctionId> {
