@@ -1,5 +1,5 @@
 // What the compiler itself provides. Every other header is ordinary C++ over these, clang's
-// __builtin_* and __atomic_* functions, and the __nvvm_* builtins that docs/architecture.md lists.
+// __builtin_* and __atomic_* functions, and the __nvvm_* builtins that docs/compiler.md lists.
 #pragma once
 
 #define __GK_DEVICE __attribute__((device, always_inline)) inline
