@@ -107,7 +107,9 @@ static inline bool gk_is_private(ulong address) {
 
 // The address of shared or private memory. Unless the pointer itself escapes, Intel's compiler takes
 // a shared array for out of every integer's reach, and spreads a private one across vector lanes.
-#ifdef cl_intel_subgroups
+// NVIDIA's may put the array's name into the global access of a tagged pointer, which then fails
+// to assemble.
+#if defined(cl_intel_subgroups) || (defined(__NV_CL_C_VERSION) && !defined(GK_PTX))
 #define GK_EXPOSE(pointer) ({ __typeof__(pointer) volatile escaped = pointer; (ulong)escaped; })
 #else
 #define GK_EXPOSE(pointer) ((ulong)pointer)
