@@ -36,6 +36,7 @@ impl Forms {
                     survey.joins_after_different_syncs()
                         || survey.repeats_from_inner_loop()
                         || survey.switches_in_loop()
+                        || survey.parts_before_repeating()
                         || survey.syncs().count() > MANY_SYNCS
                 }
                 false => !scheduler::tangled_edges(m, cfg).is_empty(),
@@ -107,6 +108,25 @@ impl Survey<'_> {
         let switches = |&block: &BlockId| matches!(self.m.blocks[block].term.flow, Flow::Switch(_));
         self.cfg.loops.iter().map(|each| self.cfg.body(each)).any(|body| {
             body.iter().any(switches) && body.iter().any(|&it| sync_at(self.m, it).is_some())
+        })
+    }
+
+    /// Whether threads take different paths between a loop's last sync point and its next round.
+    /// PoCL 5 gets some such loops wrong.
+    fn parts_before_repeating(&self) -> bool {
+        let (cfg, has_sync) = (self.cfg, |&block: &BlockId| sync_at(self.m, block).is_some());
+        cfg.loops.iter().filter(|each| cfg.body(each).iter().any(has_sync)).any(|each| {
+            let (mut pending, mut seen) = (each.latches.to_vec(), self.m.blocks.with(false));
+            while let Some(block) = pending.pop() {
+                if !self.block_wide.is_converged(block) {
+                    return true;
+                }
+                let is_first = !std::mem::replace(&mut seen[block], true);
+                if is_first && !has_sync(&block) && block != each.header {
+                    pending.extend(&cfg.predecessors[block]);
+                }
+            }
+            false
         })
     }
 
