@@ -24,7 +24,7 @@ const FORCE_INLINED: Bounds = &[(1_024, 3_000), (32, 200_000)];
 /// twice over, and tiled kernels are made of them.
 const FORCE_INLINED_BY_HAND: Bounds = &[(512, 3_000), (128, 6_000)];
 /// These are inlined in our IR, where their calls may first come to share one copy.
-const WITH_SYNC_POINTS: Bounds = &[(100, 4_000)];
+const WITH_SYNC_POINTS: Bounds = &[(100, 5_500)];
 
 /// A kernel of this weight is also cut at each function of [`LARGE_PART`], however few its calls.
 const LARGE_KERNEL: u64 = 8_000;

@@ -28,6 +28,8 @@ use crate::ir::*;
 pub const IN_KERNEL: Effects = Effects::SYNCS.union(Effects::VOLATILE);
 /// The least weight that a loop must save.
 const WORTHWHILE: usize = 1500;
+/// A driver's time grows faster than the number of a loop's steps.
+const MOST_STEPS: usize = 160;
 
 pub fn run(m: &mut Module) {
     let asks_who = m.insts().any(|inst| inst.op == Op::Sync(Sync::ActiveMask));
@@ -136,7 +138,8 @@ fn runs(
     for call in calls {
         let last = |run: &Run| run.calls[run.calls.len() - 1];
         let fits = |run: &&mut Run| {
-            cfg.loop_of(last(run)) == cfg.loop_of(call)
+            run.calls.len() < MOST_STEPS
+                && cfg.loop_of(last(run)) == cfg.loop_of(call)
                 && (!keeps_order || always_together(last(run), call))
         };
         match runs.iter_mut().rev().find(fits) {
