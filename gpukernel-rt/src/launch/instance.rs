@@ -1,6 +1,6 @@
 //! One build of a program, and the arguments that the driver holds for it.
 
-use std::ffi::c_void;
+use std::ffi::{CString, c_void};
 use std::ptr;
 use std::sync::Arc;
 
@@ -23,6 +23,8 @@ use crate::queue::{Command, Status};
 /// In [`Instance::set`], an argument that has to be set whatever its value.
 const UNKNOWN: u64 = u64::MAX;
 const NULL: u64 = 0;
+/// Any address in shared virtual memory.
+const SHARED: u64 = u64::MAX - 1;
 
 /// Its owner's lock serialises `clSetKernelArg`.
 pub(super) struct Instance {
@@ -84,6 +86,25 @@ impl Instance {
     ) -> Result<(), String> {
         geometry.check_work_group(program, info, self.max_work_group)?;
         geometry::check_shared_memory(program, info, self.static_shared_bytes, config, packer)
+    }
+
+    /// Starts over with a new kernel object if an argument changes between a buffer and shared
+    /// virtual memory, which have different setters. A driver may remember the first: NVIDIA's
+    /// answers `CL_INVALID_KERNEL_ARGS` to a series of launches that mixes them.
+    pub fn keep_setters_apart(&mut self, program: &Program, packer: &Packer) -> Result<()> {
+        let changes = program.args.iter().zip(&self.set).any(|(&arg, &set)| {
+            matches!(arg, DriverArg::Pointer(slot)
+                if set != UNKNOWN && (set == SHARED) != packer.is_shared(slot as usize))
+        });
+        if changes {
+            let built = self.kernel.program().during("clGetKernelInfo")?;
+            let entry = CString::new(&*program.entry).unwrap_or_default();
+            let kernel = cl::create_kernel(built, &entry).during("clCreateKernel")?;
+            self.kernel = ParentOwned::new(ClKernel::new(kernel));
+            self.set.fill(UNKNOWN);
+            self.svm_generation = 0;
+        }
+        Ok(())
     }
 
     /// Tells the driver which shared virtual memory the kernel may reach through stored pointers.
@@ -185,7 +206,9 @@ impl Argument<'_> {
                 *self.set = UNKNOWN;
                 // SAFETY: no other thread uses the kernel, and the allocation is live.
                 unsafe { cl::set_kernel_arg_svm_pointer(self.kernel, self.index, address.at(0)) }
-                    .during("clSetKernelArgSVMPointer")
+                    .during("clSetKernelArgSVMPointer")?;
+                *self.set = SHARED;
+                Ok(())
             }
         }
     }

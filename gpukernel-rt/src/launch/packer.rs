@@ -190,6 +190,11 @@ impl Packer {
         Some((region, writable))
     }
 
+    /// Whether a slot is in shared virtual memory.
+    pub(super) fn is_shared(&self, slot: usize) -> bool {
+        matches!(self.slots[slot].base, Base::Svm(_))
+    }
+
     pub(super) fn has_offsets(&self) -> bool {
         self.slots.iter().any(|slot| slot.offset != 0)
     }

@@ -66,6 +66,7 @@ impl Launch<'_> {
         let geometry = Geometry::new(program, &context.info, &config);
         (instance.check(program, &context.info, &geometry, &config, packer))
             .map_err(|reason| geometry::invalid(kernel, &reason))?;
+        instance.keep_setters_apart(program, packer)?;
         if instance.variables.is_none() {
             instance.variables =
                 Some(module.globals.reached_by(&module.artifact, program, queue)?);

@@ -18,6 +18,22 @@ fn views_null_and_aliases_arrive() {
 }
 
 #[test]
+fn one_parameter_takes_buffers_shared_memory_and_null_in_turn() {
+    let (stream, add) = (stream(), load(&add_artifact()));
+    let mut plain = Buffer::<u32>::zeroed(&stream, 1).unwrap();
+    let mut shared = SvmBuffer::<u32>::zeroed(&stream, 1).unwrap();
+    launch(&add, &stream, one_thread(), (1, 1), NULL, &mut shared).unwrap();
+    for _ in 0..2 {
+        launch(&add, &stream, one_thread(), (1, 10), &shared, &mut plain).unwrap();
+        launch(&add, &stream, one_thread(), (1, 100), &plain, &mut shared).unwrap();
+    }
+    launch(&add, &stream, one_thread(), (1, 10), &shared, &mut plain).unwrap();
+    launch(&add, &stream, one_thread(), (1, 5), NULL, &mut shared).unwrap();
+    assert_eq!(plain.to_vec(&stream).unwrap(), [231]);
+    assert_eq!(shared.to_vec(&stream).unwrap(), [5]);
+}
+
+#[test]
 fn a_struct_takes_buffers_and_stored_addresses() {
     let (stream, job) = (stream(), load(&job_artifact()));
     let a = Buffer::from_slice(&stream, &[1u32, 2]).unwrap();
