@@ -17,7 +17,8 @@ use crate::util::lock;
 /// `Arg::from` takes a number, a `bool` or any other [`DeviceCopy`] value; a borrowed buffer or a
 /// view, which must be mutable unless the parameter points to `const`; and [`NULL`](crate::NULL).
 /// A parameter accepts the types that it would in a `#[kernel]` declaration, so `3i32` does not
-/// pass for an `unsigned`.
+/// pass for an `unsigned`. It also accepts any array or struct of its size, and a number if it
+/// holds nothing but that number, as a `long[1]` does.
 pub struct Arg<'a>(Value<'a>);
 
 enum Value<'a> {

@@ -87,8 +87,8 @@ impl Kernel {
         self.module.loaded().lowering(self.index, device.context, device.forced, &config)
     }
 
-    /// Enqueues the kernel. `args` are checked against its C++ parameters by the rules of a typed
-    /// launch. A fault while it runs is reported by this thread's next synchronisation.
+    /// Enqueues the kernel. `args` are checked against its C++ parameters, as [`Arg`] says. A fault
+    /// while it runs is reported by this thread's next synchronisation.
     ///
     /// # Safety
     ///

@@ -78,7 +78,7 @@ impl Plan {
         let name = if declared.name.is_empty() { "_" } else { &declared.name };
         let mut steps = vec![Step::Copy(0); shape.steps()];
         with_types(types, |types| {
-            let mut matcher = Matcher::new(types, &mut steps);
+            let mut matcher = Matcher::by_size(types, &mut steps);
             if !matcher.parameter(name, shape, &param) {
                 return Err(matcher.problem.as_str().to_owned());
             }

@@ -25,7 +25,7 @@ pub struct Variable<T> {
 impl<T: DeviceCopy> Variable<T> {
     pub(super) fn checked(module: Module, index: usize, name: &str, ty: TypeId) -> Result<Self> {
         with_types(&module.artifact().types, |types| {
-            let mut matcher = Matcher::new(types, &mut []);
+            let mut matcher = Matcher::by_size(types, &mut []);
             match matcher.variable(name, T::SHAPE, ty.0 as usize) {
                 true => Ok(()),
                 false => Err(Self::refusal(&module, name, ty, matcher.problem.as_str())),

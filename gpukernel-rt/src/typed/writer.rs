@@ -17,6 +17,8 @@ pub enum Step {
     Bits(u32, u8, u8),
     /// A pointer, in this slot and with this alignment.
     Pointer(u32, u32),
+    /// Nowhere, since the bytes stand for a type without data.
+    Skip,
 }
 
 impl Step {
@@ -63,6 +65,7 @@ impl<'a> Writer<'a> {
                     };
                 }
             }
+            Step::Skip => {}
             step => {
                 let mut bytes = [0; 16];
                 let to = &mut bytes[..size];

@@ -46,6 +46,8 @@ pub struct Matcher<'a> {
     ends: (usize, usize),
     /// Whether the problem is with a field's name, so that agreeing bytes do not make up for it.
     pub(super) is_firm: bool,
+    /// Whether the leniency of `by_size` applies.
+    pub(super) is_by_size: bool,
     pub problem: Message,
     pub help: Message,
 }
@@ -62,6 +64,7 @@ impl<'a> Matcher<'a> {
             written: (0, &[]),
             ends: (0, 0),
             is_firm: false,
+            is_by_size: false,
             problem: Text::EMPTY,
             help: Text::EMPTY,
         }

@@ -27,7 +27,9 @@ impl<'a> Matcher<'a> {
     /// Whether a larger C++ type is made of nothing but such elements, as `float4` is of `f32`.
     const fn fills(&mut self, element: &Shape, ty: &'a Type<'a>) -> bool {
         match ty.kind {
-            _ if ty.size <= element.size || element.size == 0 => false,
+            _ if element.size == 0 => false,
+            cxx::Kind::Array(part, 0) if self.is_by_size => self.is_part(element, part),
+            _ if ty.size <= element.size => false,
             cxx::Kind::Array(part, _) => self.is_part(element, part),
             cxx::Kind::Struct(mut members) => {
                 while let [member, rest @ ..] = members
@@ -37,6 +39,7 @@ impl<'a> Matcher<'a> {
                 }
                 members.is_empty()
             }
+            cxx::Kind::Union | cxx::Kind::Empty if self.is_by_size => true,
             cxx::Kind::Union => ty.size.is_multiple_of(element.size),
             _ => false,
         }

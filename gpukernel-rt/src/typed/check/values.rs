@@ -13,6 +13,11 @@ impl<'a> Matcher<'a> {
         match (place.route, &place.ty.kind) {
             (_, cxx::Kind::Opaque) => self.loosely(),
             (Route::Flattened, cxx::Kind::Empty) if shape.steps() == 0 => true,
+            (Route::Flattened, cxx::Kind::Array(_, 0))
+                if matches!(shape.kind, Kind::Flattened([])) =>
+            {
+                true
+            }
             (Route::Flattened, _) if !shape.is_bytes() => self.compare(shape, place),
             (Route::Flattened, cxx::Kind::Scalar(Scalar::Bool)) => self.mismatch(shape, place),
             (Route::Flattened, _) => {
@@ -20,6 +25,7 @@ impl<'a> Matcher<'a> {
                 self.value(shape, Place { route, ..place })
                     && (shape.size == 0 || self.plan_copy(place.offset, shape.size))
             }
+            _ if self.fits_by_size(shape, place.ty) => true,
             _ => {
                 self.compare(shape, place) && self.same_size(shape, place.ty)
                     || !self.is_firm
@@ -52,6 +58,12 @@ impl<'a> Matcher<'a> {
             }
             (Kind::Scalar(Scalar::Bool), cxx::Kind::Scalar(Scalar::Signless)) if ty.size == 1 => {
                 self.barely() && self.plan(Step::integer(place.offset, 1))
+            }
+            (Kind::Scalar(Scalar::Bool), _) if self.fits_by_size(shape, ty) => {
+                self.plan(Step::integer(place.offset, 1))
+            }
+            (Kind::Flattened(_), cxx::Kind::Empty) if self.is_by_size => {
+                self.placeholders(shape) || self.mismatch(shape, place)
             }
             (Kind::Scalar(_), cxx::Kind::Scalar(_) | cxx::Kind::Enum(_)) => {
                 self.scalar(shape, place)
