@@ -48,6 +48,14 @@ fn the_covered_files_of_candle_translate() {
 }
 
 #[test]
+fn candles_largest_artifact_is_small_enough_to_vendor() {
+    translated("candle");
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join("code-bases/candle/quantized.gpk");
+    let bytes = path.metadata().unwrap().len();
+    assert!(bytes <= 3_000_000, "{bytes} bytes");
+}
+
+#[test]
 fn all_of_dfdx_translates() {
     assert_eq!(files_and_kernels("dfdx"), (49, 493));
 }
