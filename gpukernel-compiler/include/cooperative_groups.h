@@ -3,6 +3,15 @@
 
 #define _COOPERATIVE_GROUPS_H_
 
+// Programs count on this header to include these.
+#include <cfloat>
+#include <climits>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <cuda_fp16.h>
+
 #include <gpukernel/groups/block.h>
 #include <gpukernel/groups/coalesced.h>
 #include <gpukernel/groups/grid.h>

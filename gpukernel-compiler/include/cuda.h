@@ -1,84 +1,123 @@
 // The driver API, for host code.
 #pragma once
+#define __cuda_cuda_h__
 
-#include <driver_types.h>
-#include <stdint.h>
+#include <gpukernel/host/driver.h>
 #include <stdlib.h>
 
 #define CUDA_VERSION CUDART_VERSION
 #define CUDAAPI
 #define CUDA_CB
 
-typedef int CUdevice;
-typedef unsigned long long CUdeviceptr, CUtexObject, CUsurfObject;
-typedef CUuuid_st CUuuid;
-__GK_HANDLE(CUcontext, CUctx_st)
-__GK_HANDLE(CUmodule, CUmod_st)
-__GK_HANDLE(CUfunction, CUfunc_st)
-__GK_HANDLE(CUstream, CUstream_st)
-__GK_HANDLE(CUevent, CUevent_st)
-__GK_HANDLE(CUarray, CUarray_st)
-__GK_HANDLE(CUgraph, CUgraph_st)
-__GK_HANDLE(CUlinkState, CUlinkState_st)
+extern "C" {
+CUresult cuInit(unsigned);
+CUresult cuDriverGetVersion(int*);
+CUresult cuGetErrorName(CUresult, const char**);
+CUresult cuGetErrorString(CUresult, const char**);
 
-enum cudaError_enum {
-    CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY, CUDA_ERROR_NOT_INITIALIZED,
-    CUDA_ERROR_DEINITIALIZED, CUDA_ERROR_NO_DEVICE = 100, CUDA_ERROR_INVALID_DEVICE,
-    CUDA_ERROR_INVALID_IMAGE = 200, CUDA_ERROR_INVALID_CONTEXT, CUDA_ERROR_NO_BINARY_FOR_GPU = 209,
-    CUDA_ERROR_INVALID_PTX = 218, CUDA_ERROR_INVALID_SOURCE = 300, CUDA_ERROR_FILE_NOT_FOUND,
-    CUDA_ERROR_INVALID_HANDLE = 400, CUDA_ERROR_NOT_FOUND = 500, CUDA_ERROR_NOT_READY = 600,
-    CUDA_ERROR_ILLEGAL_ADDRESS = 700, CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES, CUDA_ERROR_LAUNCH_TIMEOUT,
-    CUDA_ERROR_LAUNCH_FAILED = 719, CUDA_ERROR_NOT_PERMITTED = 800, CUDA_ERROR_NOT_SUPPORTED,
-    CUDA_ERROR_UNKNOWN = 999,
-};
-typedef cudaError_enum CUresult;
-enum CUdevice_attribute {
-    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 1, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X,
-    CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z,
-    CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y, CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z,
-    CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK, CU_DEVICE_ATTRIBUTE_TOTAL_CONSTANT_MEMORY,
-    CU_DEVICE_ATTRIBUTE_WARP_SIZE, CU_DEVICE_ATTRIBUTE_MAX_PITCH, CU_DEVICE_ATTRIBUTE_MAX_REGISTERS_PER_BLOCK,
-    CU_DEVICE_ATTRIBUTE_CLOCK_RATE, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16,
-    CU_DEVICE_ATTRIBUTE_COMPUTE_MODE = 20, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE = 36,
-    CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE,
-    CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, CU_DEVICE_ATTRIBUTE_UNIFIED_ADDRESSING = 41,
-    CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR,
-    CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY = 83, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97,
-};
-enum CUfunction_attribute {
-    CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
-    CU_FUNC_ATTRIBUTE_CONST_SIZE_BYTES, CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, CU_FUNC_ATTRIBUTE_NUM_REGS,
-    CU_FUNC_ATTRIBUTE_PTX_VERSION, CU_FUNC_ATTRIBUTE_BINARY_VERSION,
-    CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8,
-};
-enum CUctx_flags {
-    CU_CTX_SCHED_AUTO, CU_CTX_SCHED_SPIN, CU_CTX_SCHED_YIELD, CU_CTX_SCHED_BLOCKING_SYNC = 4,
-    CU_CTX_MAP_HOST = 8,
-};
-enum CUstream_flags {
-    CU_STREAM_DEFAULT, CU_STREAM_NON_BLOCKING,
-};
-enum CUevent_flags {
-    CU_EVENT_DEFAULT, CU_EVENT_BLOCKING_SYNC, CU_EVENT_DISABLE_TIMING,
-};
-enum CUmemAttach_flags {
-    CU_MEM_ATTACH_GLOBAL = 1, CU_MEM_ATTACH_HOST, CU_MEM_ATTACH_SINGLE = 4,
-};
+CUresult cuDeviceGet(CUdevice*, int);
+CUresult cuDeviceGetCount(int*);
+CUresult cuDeviceGetName(char*, int, CUdevice);
+CUresult cuDeviceGetUuid(CUuuid*, CUdevice);
+CUresult cuDeviceGetAttribute(int*, CUdevice_attribute, CUdevice);
+CUresult cuDeviceGetPCIBusId(char*, int, CUdevice);
+CUresult cuDeviceTotalMem(size_t*, CUdevice);
+CUresult cuDeviceComputeCapability(int*, int*, CUdevice);
+CUresult cuDeviceCanAccessPeer(int*, CUdevice, CUdevice);
+CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice);
+CUresult cuDevicePrimaryCtxRelease(CUdevice);
+CUresult cuDevicePrimaryCtxReset(CUdevice);
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice, unsigned);
 
-#define __GK_F(name) __GK_HOST_FUNCTION(CUresult, cu##name)
-__GK_F(Init) __GK_F(DriverGetVersion) __GK_F(GetErrorName) __GK_F(GetErrorString) __GK_F(DeviceGet)
-__GK_F(DeviceGetCount) __GK_F(DeviceGetName) __GK_F(DeviceGetUuid) __GK_F(DeviceGetAttribute)
-__GK_F(DeviceTotalMem) __GK_F(DeviceComputeCapability) __GK_F(DevicePrimaryCtxRetain)
-__GK_F(DevicePrimaryCtxRelease) __GK_F(CtxCreate) __GK_F(CtxDestroy) __GK_F(CtxGetCurrent) __GK_F(CtxSetCurrent)
-__GK_F(CtxPushCurrent) __GK_F(CtxPopCurrent) __GK_F(CtxGetDevice) __GK_F(CtxSynchronize) __GK_F(ModuleLoad)
-__GK_F(ModuleLoadData) __GK_F(ModuleLoadDataEx) __GK_F(ModuleUnload) __GK_F(ModuleGetFunction)
-__GK_F(ModuleGetGlobal) __GK_F(FuncGetAttribute) __GK_F(FuncSetAttribute) __GK_F(LaunchKernel)
-__GK_F(LaunchCooperativeKernel) __GK_F(MemAlloc) __GK_F(MemAllocHost) __GK_F(MemAllocManaged)
-__GK_F(MemAllocPitch) __GK_F(MemAllocAsync) __GK_F(MemHostAlloc) __GK_F(MemFree) __GK_F(MemFreeHost)
-__GK_F(MemFreeAsync) __GK_F(MemGetInfo) __GK_F(Memcpy) __GK_F(MemcpyAsync) __GK_F(MemcpyHtoD) __GK_F(MemcpyDtoH)
-__GK_F(MemcpyDtoD) __GK_F(MemcpyHtoDAsync) __GK_F(MemcpyDtoHAsync) __GK_F(MemcpyDtoDAsync) __GK_F(MemsetD8)
-__GK_F(MemsetD16) __GK_F(MemsetD32) __GK_F(MemsetD8Async) __GK_F(MemsetD32Async) __GK_F(StreamCreate)
-__GK_F(StreamDestroy) __GK_F(StreamQuery) __GK_F(StreamSynchronize) __GK_F(StreamWaitEvent) __GK_F(EventCreate)
-__GK_F(EventDestroy) __GK_F(EventRecord) __GK_F(EventQuery) __GK_F(EventSynchronize) __GK_F(EventElapsedTime)
-__GK_F(OccupancyMaxActiveBlocksPerMultiprocessor) __GK_F(OccupancyMaxPotentialBlockSize)
-#undef __GK_F
+CUresult cuCtxCreate(CUcontext*, unsigned, CUdevice);
+CUresult cuCtxDestroy(CUcontext);
+CUresult cuCtxGetCurrent(CUcontext*);
+CUresult cuCtxSetCurrent(CUcontext);
+CUresult cuCtxPushCurrent(CUcontext);
+CUresult cuCtxPopCurrent(CUcontext*);
+CUresult cuCtxGetDevice(CUdevice*);
+CUresult cuCtxGetLimit(size_t*, CUlimit);
+CUresult cuCtxSetLimit(CUlimit, size_t);
+CUresult cuCtxEnablePeerAccess(CUcontext, unsigned);
+CUresult cuCtxSynchronize();
+
+CUresult cuModuleLoad(CUmodule*, const char*);
+CUresult cuModuleLoadData(CUmodule*, const void*);
+CUresult cuModuleLoadDataEx(CUmodule*, const void*, unsigned, CUjit_option*, void**);
+CUresult cuModuleLoadFatBinary(CUmodule*, const void*);
+CUresult cuModuleUnload(CUmodule);
+CUresult cuModuleGetFunction(CUfunction*, CUmodule, const char*);
+CUresult cuModuleGetGlobal(CUdeviceptr*, size_t*, CUmodule, const char*);
+CUresult cuLinkCreate(unsigned, CUjit_option*, void**, CUlinkState*);
+CUresult cuLinkAddData(CUlinkState, CUjitInputType, void*, size_t, const char*, unsigned, CUjit_option*, void**);
+CUresult cuLinkAddFile(CUlinkState, CUjitInputType, const char*, unsigned, CUjit_option*, void**);
+CUresult cuLinkComplete(CUlinkState, void**, size_t*);
+CUresult cuLinkDestroy(CUlinkState);
+
+CUresult cuFuncGetAttribute(int*, CUfunction_attribute, CUfunction);
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int);
+CUresult cuFuncSetCacheConfig(CUfunction, CUfunc_cache);
+CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream, void**, void**);
+CUresult cuLaunchCooperativeKernel(CUfunction, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream, void**);
+CUresult cuLaunchHostFunc(CUstream, CUhostFn, void*);
+CUresult cuOccupancyMaxActiveBlocksPerMultiprocessor(int*, CUfunction, int, size_t);
+CUresult cuOccupancyMaxPotentialBlockSize(int*, int*, CUfunction, CUoccupancyB2DSize, size_t, int);
+
+CUresult cuMemAlloc(CUdeviceptr*, size_t);
+CUresult cuMemAllocHost(void**, size_t);
+CUresult cuMemAllocManaged(CUdeviceptr*, size_t, unsigned);
+CUresult cuMemAllocPitch(CUdeviceptr*, size_t*, size_t, size_t, unsigned);
+CUresult cuMemAllocAsync(CUdeviceptr*, size_t, CUstream);
+CUresult cuMemHostAlloc(void**, size_t, unsigned);
+CUresult cuMemHostGetDevicePointer(CUdeviceptr*, void*, unsigned);
+CUresult cuMemHostRegister(void*, size_t, unsigned);
+CUresult cuMemHostUnregister(void*);
+CUresult cuMemFree(CUdeviceptr);
+CUresult cuMemFreeHost(void*);
+CUresult cuMemFreeAsync(CUdeviceptr, CUstream);
+CUresult cuMemGetInfo(size_t*, size_t*);
+CUresult cuMemGetAddressRange(CUdeviceptr*, size_t*, CUdeviceptr);
+CUresult cuPointerGetAttribute(void*, CUpointer_attribute, CUdeviceptr);
+
+CUresult cuMemAddressReserve(CUdeviceptr*, size_t, size_t, CUdeviceptr, unsigned long long);
+CUresult cuMemAddressFree(CUdeviceptr, size_t);
+CUresult cuMemCreate(CUmemGenericAllocationHandle*, size_t, const CUmemAllocationProp*, unsigned long long);
+CUresult cuMemRelease(CUmemGenericAllocationHandle);
+CUresult cuMemMap(CUdeviceptr, size_t, size_t, CUmemGenericAllocationHandle, unsigned long long);
+CUresult cuMemUnmap(CUdeviceptr, size_t);
+CUresult cuMemSetAccess(CUdeviceptr, size_t, const CUmemAccessDesc*, size_t);
+CUresult cuMemGetAllocationGranularity(size_t*, const CUmemAllocationProp*, CUmemAllocationGranularity_flags);
+
+CUresult cuMemcpy(CUdeviceptr, CUdeviceptr, size_t);
+CUresult cuMemcpyAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
+CUresult cuMemcpyHtoD(CUdeviceptr, const void*, size_t);
+CUresult cuMemcpyDtoH(void*, CUdeviceptr, size_t);
+CUresult cuMemcpyDtoD(CUdeviceptr, CUdeviceptr, size_t);
+CUresult cuMemcpyHtoDAsync(CUdeviceptr, const void*, size_t, CUstream);
+CUresult cuMemcpyDtoHAsync(void*, CUdeviceptr, size_t, CUstream);
+CUresult cuMemcpyDtoDAsync(CUdeviceptr, CUdeviceptr, size_t, CUstream);
+CUresult cuMemsetD8(CUdeviceptr, unsigned char, size_t);
+CUresult cuMemsetD16(CUdeviceptr, unsigned short, size_t);
+CUresult cuMemsetD32(CUdeviceptr, unsigned, size_t);
+CUresult cuMemsetD8Async(CUdeviceptr, unsigned char, size_t, CUstream);
+CUresult cuMemsetD16Async(CUdeviceptr, unsigned short, size_t, CUstream);
+CUresult cuMemsetD32Async(CUdeviceptr, unsigned, size_t, CUstream);
+
+CUresult cuStreamCreate(CUstream*, unsigned);
+CUresult cuStreamCreateWithPriority(CUstream*, unsigned, int);
+CUresult cuStreamDestroy(CUstream);
+CUresult cuStreamGetCtx(CUstream, CUcontext*);
+CUresult cuStreamQuery(CUstream);
+CUresult cuStreamSynchronize(CUstream);
+CUresult cuStreamWaitEvent(CUstream, CUevent, unsigned);
+CUresult cuEventCreate(CUevent*, unsigned);
+CUresult cuEventDestroy(CUevent);
+CUresult cuEventRecord(CUevent, CUstream);
+CUresult cuEventQuery(CUevent);
+CUresult cuEventSynchronize(CUevent);
+CUresult cuEventElapsedTime(float*, CUevent, CUevent);
+}
+
+// The form of CUDA 13.
+struct CUctxCreateParams;
+CUresult cuCtxCreate(CUcontext*, CUctxCreateParams*, unsigned, CUdevice);

@@ -4,6 +4,7 @@
 #include <cuda_fp16.h>
 
 #define __CUDA_BF16_H__
+#define __CUDA_BF16_HPP__
 #define __CUDA_BF16_TYPES_EXIST__
 
 #define __GK_T __nv_bfloat16

@@ -4,6 +4,7 @@
 #include <gpukernel/float16/common.h>
 
 #define __CUDA_FP16_H__
+#define __CUDA_FP16_HPP__
 #define __CUDA_FP16_TYPES_EXIST__
 
 #define __GK_T __half

@@ -1,6 +1,9 @@
 // Copies from global to shared memory that a thread waits for later. Without cp.async they are
 // done at once.
 #pragma once
+#define _CUDA_PIPELINE_PRIMITIVES_H_
+
+#include <stdint.h>
 
 #include <cuda_runtime.h>
 #include <gpukernel/capability.h>

@@ -1,8 +1,8 @@
 // Profiler control, for host code.
 #pragma once
+#define __CUDA_PROFILER_API_H__
 
 #include <driver_types.h>
 
-#define __GK_F(name) __GK_HOST_FUNCTION(cudaError_t, cudaProfiler##name)
-__GK_F(Start) __GK_F(Stop)
-#undef __GK_F
+extern "C" cudaError_t cudaProfilerStart();
+extern "C" cudaError_t cudaProfilerStop();

@@ -1,5 +1,8 @@
 // Included before every CUDA source, as nvcc does with its own.
 #pragma once
+#define __CUDA_RUNTIME_H__
+
+#include <gpukernel/guards.h>
 
 static_assert(sizeof(long) == 8 && sizeof(void*) == 8 && char(-1) < 0,
               "gpukernel's device ABI is LP64 with a signed char");
@@ -26,8 +29,10 @@ __GK_DEVICE void __glibcxx_assert_fail() {}
 
 // Programs count on nvcc to include these.
 #include <assert.h>
+#include <ctype.h>
 #include <limits.h>
 #include <new>
+#include <stddef.h>
 #include <stdio.h>
 #include <string.h>
 #include <time.h>

@@ -1,5 +1,6 @@
 // The intrinsics, and the device's part of the C library.
 #pragma once
+#define __DEVICE_FUNCTIONS_H__
 
 #include <gpukernel/atomics.h>
 #include <gpukernel/execution.h>

@@ -1,5 +1,6 @@
 // Named constants. A _LO constant is what rounding took from its _HI one.
 #pragma once
+#define __MATH_CONSTANTS_H__
 
 #define CUDART_INF_F __builtin_inff()
 #define CUDART_NAN_F __builtin_nanf("")

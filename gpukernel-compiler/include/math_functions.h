@@ -1,5 +1,6 @@
 // The maths library, in the global namespace and in std.
 #pragma once
+#define __MATH_FUNCTIONS_H__
 
 #include <gpukernel/math/exact.h>
 #include <gpukernel/math/elementary.h>

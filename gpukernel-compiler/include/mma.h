@@ -1,5 +1,6 @@
 // nvcuda::wmma: a warp multiplies small matrices, on tensor cores where there are any.
 #pragma once
+#define __CUDA_MMA_H__
 
 #include <gpukernel/wmma/emulated.h>
 #include <gpukernel/wmma/tensor_cores.h>

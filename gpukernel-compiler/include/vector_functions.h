@@ -1,5 +1,7 @@
 // make_float4 and its kin.
 #pragma once
+#define __VECTOR_FUNCTIONS_H__
+#define __VECTOR_FUNCTIONS_HPP__
 
 #include <gpukernel/primitives.h>
 #include <vector_types.h>

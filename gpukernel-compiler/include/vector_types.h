@@ -1,5 +1,6 @@
 // The built-in vector types, with CUDA's sizes and alignments.
 #pragma once
+#define __VECTOR_TYPES_H__
 
 #include <host_defines.h>
 

@@ -5,31 +5,58 @@
 #include <stdint.h>
 
 #define NVTX_VERSION 3
-#define NVTX_EVENT_ATTRIB_STRUCT_SIZE sizeof(nvtxEventAttributes_t)
+#define NVTX_EVENT_ATTRIB_STRUCT_SIZE ((uint16_t)sizeof(nvtxEventAttributes_t))
 
 typedef uint64_t nvtxRangeId_t;
 __GK_HANDLE(nvtxDomainHandle_t, nvtxDomainRegistration_st)
+__GK_HANDLE(nvtxStringHandle_t, nvtxStringRegistration_st)
 enum nvtxColorType_t {
     NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB,
 };
 enum nvtxMessageType_t {
-    NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE,
+    NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE, NVTX_MESSAGE_TYPE_REGISTERED,
 };
+enum nvtxPayloadType_t {
+    NVTX_PAYLOAD_UNKNOWN, NVTX_PAYLOAD_TYPE_UNSIGNED_INT64, NVTX_PAYLOAD_TYPE_INT64, NVTX_PAYLOAD_TYPE_DOUBLE,
+    NVTX_PAYLOAD_TYPE_UNSIGNED_INT32, NVTX_PAYLOAD_TYPE_INT32, NVTX_PAYLOAD_TYPE_FLOAT,
+};
+
+union nvtxMessageValue_t { const char* ascii; const wchar_t* unicode; nvtxStringHandle_t registered; };
 
 struct nvtxEventAttributes_t {
     uint16_t version, size;
-    uint32_t category, color;
-    int32_t colorType, messageType;
-    union { const char* ascii; const wchar_t* unicode; } message;
+    uint32_t category;
+    int32_t colorType;
+    uint32_t color;
+    int32_t payloadType, reserved0;
+    union { uint64_t ullValue; int64_t llValue; double dValue; uint32_t uiValue; int32_t iValue; float fValue; } payload;
+    int32_t messageType;
+    nvtxMessageValue_t message;
 };
 
-#define __GK_F(name) __GK_HOST_FUNCTION(int, nvtx##name)
-__GK_F(Mark) __GK_F(MarkA) __GK_F(MarkEx) __GK_F(RangePush) __GK_F(RangePushA) __GK_F(RangePushEx)
-__GK_F(RangePop) __GK_F(RangeEnd) __GK_F(NameOsThread) __GK_F(NameOsThreadA) __GK_F(DomainRangePushEx)
-__GK_F(DomainRangePop) __GK_F(DomainDestroy)
-#undef __GK_F
+// A function of a narrow or a wide text. Its plain name is the first.
+#define __GK_OF_TEXT(Result, name, ...) \
+    Result name(__VA_ARGS__ const char*), name##A(__VA_ARGS__ const char*), name##W(__VA_ARGS__ const wchar_t*);
 
-#define __GK_F(name) __GK_HOST_FUNCTION(nvtxRangeId_t, nvtx##name)
-__GK_F(RangeStart) __GK_F(RangeStartA) __GK_F(RangeStartEx)
-#undef __GK_F
-__GK_HOST_FUNCTION(nvtxDomainHandle_t, nvtxDomainCreateA)
+extern "C" {
+__GK_OF_TEXT(void, nvtxMark, )
+__GK_OF_TEXT(int, nvtxRangePush, )
+__GK_OF_TEXT(nvtxRangeId_t, nvtxRangeStart, )
+__GK_OF_TEXT(void, nvtxNameCategory, uint32_t, )
+__GK_OF_TEXT(void, nvtxNameOsThread, uint32_t, )
+__GK_OF_TEXT(nvtxDomainHandle_t, nvtxDomainCreate, )
+__GK_OF_TEXT(nvtxStringHandle_t, nvtxDomainRegisterString, nvtxDomainHandle_t, )
+__GK_OF_TEXT(void, nvtxDomainNameCategory, nvtxDomainHandle_t, uint32_t, )
+void nvtxInitialize(const void*);
+void nvtxMarkEx(const nvtxEventAttributes_t*);
+int nvtxRangePushEx(const nvtxEventAttributes_t*);
+int nvtxRangePop();
+nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t*);
+void nvtxRangeEnd(nvtxRangeId_t);
+void nvtxDomainMarkEx(nvtxDomainHandle_t, const nvtxEventAttributes_t*);
+int nvtxDomainRangePushEx(nvtxDomainHandle_t, const nvtxEventAttributes_t*);
+int nvtxDomainRangePop(nvtxDomainHandle_t);
+nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t, const nvtxEventAttributes_t*);
+void nvtxDomainRangeEnd(nvtxDomainHandle_t, nvtxRangeId_t);
+void nvtxDomainDestroy(nvtxDomainHandle_t);
+}

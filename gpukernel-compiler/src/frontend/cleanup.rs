@@ -20,7 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::inlining::{Plan, Survey, mark_dependent_calls};
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
-use super::{Unit, tolerance};
+use super::{Unit, indices, tolerance};
 use crate::ir::Wish;
 
 /// The undefined function that stands for a body too large to inline.
@@ -59,6 +59,7 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
     keep_only(module, &roots);
     run("globaldce,strip-nonlinetable-debuginfo")?;
     if unit.is_cuda {
+        indices::read_registers(module);
         tolerance::apply(module);
     }
     if checked {
@@ -109,6 +110,9 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
         if !mark_dependent_calls(module, &plan.recursive) {
             break;
         }
+    }
+    if unit.is_cuda && indices::copy_the_rest(module, &kernels) {
+        run(&format!("function({TIDY})"))?;
     }
     // A merged access would be reported with the wrong size and line.
     let merge = if checked { "" } else { ",load-store-vectorizer" };

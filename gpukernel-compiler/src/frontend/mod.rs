@@ -6,6 +6,7 @@ mod cleanup;
 mod cuda;
 mod debug_info;
 pub(crate) mod import;
+mod indices;
 mod inlining;
 mod instances;
 mod kernels;

@@ -187,7 +187,7 @@ fn hide_variable<'m>(module: &'m Module<'_>, inst: Val<'m>, prefix: &str) {
 pub fn hide<'m>(module: &'m Module<'_>, inst: Val<'m>, index: u32, prefix: &str) {
     let operand = inst.operand(index);
     if let Some(hider) = hider(module, prefix, operand.ty()) {
-        inst.set_operand(index, inst.insert_call(hider, operand));
+        inst.set_operand(index, inst.insert_call(hider, &[operand]));
     }
 }
 

@@ -1,5 +1,6 @@
 //! The front end, mostly through `signatures`. No kernel runs here.
 
+mod headers;
 mod llvm_ir;
 mod opencl;
 mod selection;

@@ -74,13 +74,15 @@ struct __align__(4) __GK_T2 {
     __GK_T2() = default;
     __GK_T2(const __GK_T2&) = default;
     __GK_HOST_DEVICE constexpr __GK_T2(const __GK_T& x, const __GK_T& y) : x(x), y(y) {}
+    template <class = void>
     __GK_HOST_DEVICE constexpr __GK_T2(const __GK_RAW2& raw) : x(__GK_RAW{raw.x}), y(__GK_RAW{raw.y}) {}
     // A memberwise copy would reach memory as two 16-bit stores.
     __GK_HOST_DEVICE __GK_T2& operator=(const __GK_T2& other) {
         *(__gk::aliasing_word*)this = *(const __gk::aliasing_word*)&other;
         return *this;
     }
-    __GK_HOST_DEVICE __GK_T2& operator=(const __GK_RAW2& raw) { return *this = __GK_T2(raw); }
+    // A template, so that a braced list makes a pair of values and not of bits.
+    template <class = void> __GK_HOST_DEVICE __GK_T2& operator=(const __GK_RAW2& raw) { return *this = __GK_T2(raw); }
     __GK_HOST_DEVICE operator __GK_RAW2() const { return {x.__x, y.__x}; }
 };
 

@@ -82,13 +82,35 @@ impl Val<'_> {
         self.insert(|at| ffi!(LLVMBuildCast, at, opcode, number.0, to, c"".as_ptr()))
     }
 
-    /// Inserts, before this instruction, a call of a function from `argument`'s type to the same.
-    pub fn insert_call(self, function: Self, argument: Self) -> Self {
-        assert!(function.params().map(Self::ty).eq([argument.ty()]));
-        let (ty, mut args) = (ffi!(LLVMGlobalGetValueType, function.0), [argument.0]);
-        self.insert(|at| {
-            ffi!(LLVMBuildCall2, at, ty, function.0, args.as_mut_ptr(), 1, c"".as_ptr())
-        })
+    /// Inserts a call before this instruction.
+    pub fn insert_call(self, function: Self, arguments: &[Self]) -> Self {
+        assert!(function.params().map(Self::ty).eq(arguments.iter().map(|it| it.ty())));
+        let ty = ffi!(LLVMGlobalGetValueType, function.0);
+        let mut args: Vec<_> = arguments.iter().map(|it| it.0).collect();
+        let (args, count) = (args.as_mut_ptr(), args.len() as u32);
+        self.insert(|at| ffi!(LLVMBuildCall2, at, ty, function.0, args, count, c"".as_ptr()))
+    }
+
+    /// Inserts, before this instruction, a local array that holds some 32-bit integers.
+    pub fn insert_local(self, words: &[Self]) -> Self {
+        assert!(words.iter().all(|word| word.ty().int_bits() == Some(32)));
+        let ty = ffi!(LLVMArrayType2, LLVMTypeOf(words[0].0), words.len() as u64);
+        let array = self.insert(|at| ffi!(LLVMBuildAlloca, at, ty, c"".as_ptr()));
+        for (offset, word) in (0..).step_by(4).zip(words) {
+            let address = self.insert_offset(array, offset);
+            self.insert(|at| ffi!(LLVMBuildStore, at, word.0, address.0));
+        }
+        array
+    }
+
+    /// Inserts `pointer + bytes` before this instruction.
+    pub fn insert_offset(self, pointer: Self, bytes: u64) -> Self {
+        assert!(pointer.ty().address_space().is_some());
+        let context = ffi!(LLVMGetTypeContext, LLVMTypeOf(self.0));
+        let byte = ffi!(LLVMInt8TypeInContext, context);
+        let mut index = [ffi!(LLVMConstInt, LLVMInt64TypeInContext(context), bytes, 0)];
+        let index = index.as_mut_ptr();
+        self.insert(|at| ffi!(LLVMBuildGEP2, at, byte, pointer.0, index, 1, c"".as_ptr()))
     }
 
     fn insert(self, build: impl FnOnce(LLVMBuilderRef) -> LLVMValueRef) -> Self {

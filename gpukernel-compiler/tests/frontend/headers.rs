@@ -1,0 +1,70 @@
+//! Our headers: that all parse under every `arch` and `std`, and declare what host code expects.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+
+use super::Package;
+
+const INCLUDE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/include");
+/// The folders whose headers a program may name, and that need no other package.
+const PUBLIC: [&str; 3] = ["", "cooperative_groups", "nvtx3"];
+const ARCHES: [&str; 10] =
+    ["sm_50", "sm_53", "sm_60", "sm_61", "sm_70", "sm_75", "sm_80", "sm_89", "sm_90", "sm_90a"];
+const STANDARDS: [&str; 4] = ["c++11", "c++14", "c++17", "c++20"];
+
+/// An error in host code is only a warning, so there must be none of those either.
+fn assert_clean(text: &str, arch: &str, standard: &str) {
+    let package = Package::new(&[("k.cu", &format!("{text}\n__global__ void k() {{}}\n"))]);
+    let mut request = package.request("k.cu");
+    request.options.arch = Some(arch.to_owned());
+    request.options.std = Some(standard.to_owned());
+    let response = gpukernel_compiler::signatures(&request);
+    let clean = response.artifact.is_some() && response.diagnostics.is_empty();
+    assert!(clean, "at {arch} and {standard}: {:#?}", response.diagnostics);
+}
+
+/// A hash of all our headers and of clang's version.
+fn fingerprint() -> DefaultHasher {
+    let mut hasher = DefaultHasher::new();
+    gpukernel_compiler::toolchain().unwrap().clang_version.hash(&mut hasher);
+    for entry in walkdir::WalkDir::new(INCLUDE).sort_by_file_name() {
+        let entry = entry.unwrap();
+        if entry.file_type().is_file() {
+            (entry.file_name(), std::fs::read(entry.path()).unwrap()).hash(&mut hasher);
+        }
+    }
+    hasher
+}
+
+#[test]
+fn every_header_parses_at_every_arch_and_standard() {
+    let mut lines = Vec::new();
+    for folder in PUBLIC {
+        for entry in std::fs::read_dir(Path::new(INCLUDE).join(folder)).unwrap() {
+            let header = Path::new(folder).join(entry.unwrap().file_name());
+            if header.extension().is_some_and(|it| it == "h" || it == "hpp") {
+                lines.push(format!("#include <{}>", header.display()));
+            }
+        }
+    }
+    assert!(lines.len() > 40);
+    lines.sort();
+    let mut hasher = fingerprint();
+    (ARCHES, STANDARDS, &lines).hash(&mut hasher);
+    // The forty parses take half a minute, so they are not repeated for the same headers.
+    let passed = Path::new(env!("CARGO_TARGET_TMPDIR")).join("headers-passed");
+    if std::fs::read(&passed).is_ok_and(|last| last == hasher.finish().to_le_bytes()) {
+        return;
+    }
+    for arch in ARCHES {
+        for standard in STANDARDS {
+            assert_clean(&lines.join("\n"), arch, standard);
+        }
+    }
+    std::fs::write(passed, hasher.finish().to_le_bytes()).unwrap();
+}
+
+#[test]
+fn host_code_finds_guards_and_signatures() {
+    assert_clean(include_str!("host.cu"), "sm_80", "c++17");
+}
