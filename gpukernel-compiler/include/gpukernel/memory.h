@@ -66,17 +66,15 @@ __GK_DEVICE unsigned __isGlobal(const void* address) { return __nvvm_isspacep_gl
 __GK_DEVICE unsigned __isShared(const void* address) { return __nvvm_isspacep_shared(address); }
 __GK_DEVICE unsigned __isLocal(const void* address) { return __nvvm_isspacep_local(address); }
 
-// On NVIDIA a shared address is the hardware's, which inline PTX expects. Elsewhere it is the
-// generic one, and means nothing once cut to 32 bits.
 __GK_DEVICE size_t __cvta_generic_to_shared(const void* pointer) {
-    size_t address = (size_t)pointer;
-    if (__gk_ptx()) asm("cvta.to.shared.u64 %0, %0;" : "+l"(address));
+    size_t address;
+    asm("cvta.to.shared.u64 %0, %1;" : "=l"(address) : "l"(pointer));
     return address;
 }
 __GK_DEVICE void* __cvta_shared_to_generic(size_t address) {
-    if (__gk_ptx()) asm("cvta.shared.u64 %0, %0;" : "+l"(address));
-    else if (!(address >> 32)) __gk_assert_fail("a shared address keeps its 64 bits off NVIDIA");
-    return (void*)address;
+    void* pointer;
+    asm("cvta.shared.u64 %0, %1;" : "=l"(pointer) : "l"(address));
+    return pointer;
 }
 
 #define __GK_ADDRESS_SPACE(name)                                                                 \

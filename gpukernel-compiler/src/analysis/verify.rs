@@ -183,6 +183,8 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
             Cast::Bits => a.bits() == r.bits() && a.space().is_none() && r.space().is_none(),
             Cast::PtrToInt => matches!((a, r), (Ptr(_), I64)),
             Cast::IntToPtr => matches!((a, r), (I64, Ptr(_))),
+            Cast::ToShared => matches!((a, r), (Ptr(_), I32)),
+            Cast::FromShared => matches!((a, r), (I32 | I64, Ptr(_))),
         },
         (Op::Builtin(name), args, results @ [_])
         | (Op::Effect(name), args, results @ ([] | [_])) => {
@@ -205,6 +207,11 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
         (Op::Sync(sync), args, [I32]) => {
             args.len() == sync.operands() && args.iter().all(|ty| *ty == I32)
         }
+        (Op::Matrix(Matrix::AwaitWrites), [], []) => true,
+        (Op::Matrix(Matrix::Rearrange(..)), args @ [_, ..], results) => {
+            args.iter().chain(results).all(|ty| *ty == I32)
+        }
+        (Op::Matrix(_), args, sums @ [_, ..]) => args.len() > sums.len() && args.ends_with(sums),
         (Op::Call(callee), ..) => all_same(m, m.params(*callee), &inst.args, stage),
         (Op::Asm(asm), args, results) => asm.constraints.len() == args.len() + results.len(),
         _ => false,
@@ -214,7 +221,8 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
 fn legal(m: &Module, inst: &Inst) -> bool {
     let mut types = inst.args.iter().chain(&inst.results).map(|&value| m.ty(value));
     match &inst.op {
-        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) => false,
+        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) | Op::Matrix(_) => false,
+        Op::Cast(Cast::ToShared | Cast::FromShared) => false,
         Op::Address(object) => !matches!(m.objects[*object].kind, ObjectKind::Parameter(_)),
         Op::Atomic(op) => {
             let space = m.ty(inst.args[0]).space();

@@ -92,6 +92,10 @@ impl Emitter<'_> {
                 interface
                     .add(shared, DriverArg::Exchange { fixed: EXCHANGE_HEADER, per_thread: bytes });
             }
+            ObjectKind::Staging => {
+                line!(self, "{}({name}, {bytes});", self.named("GK_FIND_STAGING"));
+                interface.add(shared, DriverArg::Exchange { fixed: 0, per_thread: bytes });
+            }
             ObjectKind::Status => interface.add(global, DriverArg::Status),
             ObjectKind::Scratch => {
                 interface.add(global, DriverArg::Scratch { per_thread: bytes });

@@ -143,6 +143,7 @@ impl Emitter<'_> {
             Cast::FloatToUnsigned => {
                 format!("{}({name}, {x}, 0.0f, 0x1p{bits}f, {top}ul)", self.named("GK_SATURATE"))
             }
+            Cast::ToShared | Cast::FromShared => unreachable!("`Legal` rules out {cast:?}"),
             Cast::Bits => format!("as_{name}({x})"),
             Cast::PtrToInt if from != Ty::Ptr(Space::Global) => {
                 format!("{}({x})", self.named("GK_EXPOSE"))

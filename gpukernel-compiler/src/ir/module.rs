@@ -39,6 +39,8 @@ pub enum ObjectKind {
     DynamicShared,
     /// Shared memory for a lowering's own use, with `size` bytes for each thread after a header.
     Exchange,
+    /// Shared memory for the `matrices` pass, with `size` bytes for each thread.
+    Staging,
     /// This element of the artifact's variables.
     Variable(u32),
     Status,
@@ -50,7 +52,7 @@ impl ObjectKind {
     pub fn space(self) -> Space {
         match self {
             Self::Private | Self::Parameter(_) | Self::Stack | Self::PerThread => Space::Private,
-            Self::Shared | Self::DynamicShared | Self::Exchange => Space::Shared,
+            Self::Shared | Self::DynamicShared | Self::Exchange | Self::Staging => Space::Shared,
             Self::Variable(_) | Self::Status | Self::Scratch => Space::Global,
         }
     }

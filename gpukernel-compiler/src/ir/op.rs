@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::{FunctionId, ObjectId, Space, Ty};
+use super::{FunctionId, Matrix, ObjectId, Space, Ty};
 
 /// Declares a plain enum together with each variant's name in the text form.
 macro_rules! named {
@@ -18,6 +18,7 @@ macro_rules! named {
         }
     )*};
 }
+pub(super) use named;
 
 pub trait Named: Copy + PartialEq + 'static {
     const ALL: &[(Self, &str)];
@@ -63,6 +64,10 @@ named! {
         /// bare address within the pointer's space.
         PtrToInt "ptrtoint"
         IntToPtr "inttoptr"
+        /// From a pointer into shared memory to its 32-bit address, as PTX has them.
+        ToShared "to_shared"
+        /// Back from such an address, which may have been extended to 64 bits.
+        FromShared "from_shared"
     }
     /// All are `i32`.
     Special {
@@ -254,6 +259,7 @@ pub enum Op {
     Atomic(AtomicOp),
     Fence(Scope),
     Sync(Sync),
+    Matrix(Matrix),
     Asm(Box<Asm>),
     Call(FunctionId),
 }

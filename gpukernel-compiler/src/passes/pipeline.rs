@@ -9,8 +9,8 @@ use gpukernel_build::Options;
 use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::lower::{Form, cpu, in_place, isolate_syncs, join_exits, scheduler};
 use super::{
-    alignment, arguments, atomics, checked, contract, machine, overflow, reducible, simplify,
-    spaces, unread, vectors, waits,
+    alignment, arguments, atomics, checked, contract, machine, matrices, overflow, reducible,
+    shared_addresses, simplify, spaces, unread, vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
 use crate::capabilities::{Capabilities, Lowering, Machine};
@@ -34,6 +34,8 @@ pub fn prepare(
     }
     // A kernel gets its parameters as one block of bytes and a buffer for each pointer.
     arguments::run(m, layout, options.checked);
+    // Only NVIDIA has 32-bit addresses of shared memory.
+    shared_addresses::run(m, map);
     // Drivers differ in what they fuse, so nvcc's choices are made here.
     contract::run(m, options.fast_math);
     simplify::run(m);
@@ -81,6 +83,8 @@ pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
     }
     // OpenCL C 1.2 has no generic pointer.
     spaces::run(&mut m, machine);
+    // Only NVIDIA has tensor cores that we can name.
+    matrices::run(&mut m);
     simplify::run(&mut m);
     if !machine.inline_ptx {
         // Mesa crashes on some arrays that are never read.

@@ -16,9 +16,6 @@ KERNEL(WORDS("mov.u32 %0, %%envreg3;"))  // nvidia: the special register `%envre
 KERNEL(WORDS("mov.u32 %0, %%clusterid.x;"))  // nvidia: the special register `%clusterid.x`
 
 KERNEL(WORDS("fns.b32 %0, %0, %1, 1;"))  // nvidia: the instruction `fns`
-KERNEL(WORDS("cp.async.ca.shared.global [%0], [%2], 4;"))  // nvidia: the instruction `cp`
-KERNEL(WORDS("ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%0}, [%1];"))  // nvidia: the instruction `ldmatrix`
-KERNEL(FLOATS("mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%1, %1}, {%1}, {%1}, {%1, %1};"))  // nvidia: the instruction `mma`
 
 KERNEL(FLOATS("add.rp.f32 %0, %0, %0;"))  // nvidia: `add` with the modifier `.rp`
 KERNEL(FLOATS("cvt.rz.f16.f32 %2, %0;"))  // nvidia: `cvt` with the modifier `.rz`
@@ -40,10 +37,7 @@ KERNEL(asm(".reg .u64 at;"); WORDS("ld.u32 %0, [at + 4];"))  // nvidia: `at` is 
 KERNEL(asm volatile("again:"); WORDS("bra again;"))  // nvidia: the label `again` is outside this `asm`
 KERNEL(WORDS("{ .reg .pred p; $top: sub.u32 %0, %0, 1; setp.ne.u32 p, %0, 0; @p bra $top; }"))  // nvidia: branches
 
-KERNEL(WORDS("ld.shared.u32 %0, [%1];"))  // nvidia: 32-bit addresses
-KERNEL(WORDS("{ .reg .u32 at; cvt.u32.u64 at, %2; st.shared.u32 [at], %1; }"))  // nvidia: 32-bit addresses
 KERNEL(WORDS("bar.sync 1;"))  // nvidia: only number 0 for the whole block
 KERNEL(WORDS("bar.sync 0, 64;"))  // nvidia: only number 0 for the whole block
 KERNEL(WORDS("shfl.up.b32 %0, %0, 1, 0;"))  // nvidia: `shfl` without `.sync`
 KERNEL(WORDS("{ .reg .pred p; setp.eq.u32 p, %0, 0; @p add.cc.u32 %0, %0, %1; }"))  // nvidia: the carry flag
-KERNEL(WORDS("add.u32 %0, %0, (1 << 4);"))  // nvidia: the operand `(1 << 4)`

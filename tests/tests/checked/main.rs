@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod ptx;
 
 use std::path::Path;
 use std::sync::LazyLock;

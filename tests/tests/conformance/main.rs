@@ -48,6 +48,18 @@ const TINY_BY_DEFAULT: &[&str] = &[
     "warp_v",
     "mem_select",
     "atomic_generic",
+    "ptx_matrix",
+    "ptx_shared",
+];
+
+/// Their own PTX is too new for the `sm_70` build, as it is for nvcc there.
+const AFTER_SM_70: &[&str] = &[
+    "ptx_async_copies",
+    "ptx_directed_rounding",
+    "ptx_matrix_moves",
+    "ptx_mma_floats",
+    "ptx_mma_integers",
+    "ptx_packed_floats",
 ];
 
 /// The cases that a [`SMALL`] device must refuse, each with what the refusal names.
@@ -128,7 +140,8 @@ fn main() -> gpukernel_tests::library::Result<()> {
         }
     }
     for build in &compilers::BUILDS {
-        for case in cases.iter().cloned() {
+        let is_too_new = |name: &str| build.name == "sm_70" && AFTER_SM_70.contains(&name);
+        for case in cases.iter().filter(|case| !is_too_new(&case.0)).cloned() {
             trials.push(Trial::test(format!("{}::{}", build.name, case.0), move || {
                 let (name, compiled) = &*case;
                 compiled.get_or_init(|| compile(name)).clone()?;

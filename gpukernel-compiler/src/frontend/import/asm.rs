@@ -90,6 +90,9 @@ impl<'m> Importer<'_, 'm> {
         }
         self.b.block = start;
         let is_verbatim = match emulation {
+            Ok(emulation) if emulation.accesses_memory && self.module.options.checked => {
+                self.b.constant(Ty::Bool, 0)
+            }
             Ok(emulation) if emulation.keep_text => self.b.value(Op::IsPtx, &[], Ty::Bool),
             Ok(_) => self.b.constant(Ty::Bool, 0),
             Err(ptx::NotEmulated { statement, cause }) => {

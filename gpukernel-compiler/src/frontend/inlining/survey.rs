@@ -8,7 +8,18 @@ use crate::ir::SYNC_WEIGHT;
 use crate::ir::graph::components;
 
 /// How the names of the intrinsics and PTX instructions at which threads meet start.
-const SYNC_NAMES: [&str; 6] = ["bar", "shfl", "vote", "match", "redux", "activemask"];
+const SYNC_NAMES: [&str; 10] = [
+    "bar",
+    "shfl",
+    "vote",
+    "match",
+    "redux",
+    "activemask",
+    "mma",
+    "ldmatrix",
+    "stmatrix",
+    "movmatrix",
+];
 
 pub struct Measured {
     pub name: String,

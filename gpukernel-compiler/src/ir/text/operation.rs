@@ -37,6 +37,18 @@ fn dotted(parts: &[&str]) -> Option<Op> {
         ["atomic", op] => Op::Atomic(AtomicOp::from_name(op)?),
         ["fence", scope] => Op::Fence(Scope::from_name(scope)?),
         ["sync", sync] => Op::Sync(Sync::from_name(sync)?),
+        ["await_writes"] => Op::Matrix(Matrix::AwaitWrites),
+        ["rearrange", from, to] => {
+            Op::Matrix(Matrix::Rearrange(Named::from_name(from)?, Named::from_name(to)?))
+        }
+        ["product", a, b] => {
+            Op::Matrix(Matrix::Product(Named::from_name(a)?, Named::from_name(b)?))
+        }
+        ["quads", a, b, wide] => Op::Matrix(Matrix::Quads {
+            a_by_rows: a.parse().ok()?,
+            b_by_rows: b.parse().ok()?,
+            wide: wide.parse().ok()?,
+        }),
         ["call", callee] => Op::Call(id(callee, 'f')?),
         ["asm"] | ["asm", "volatile" | "memory"] | ["asm", "volatile", "memory"] => {
             Op::Asm(Box::new(Asm {
@@ -75,6 +87,7 @@ pub fn object_kind(word: &str) -> Option<ObjectKind> {
         ["shared"] => ObjectKind::Shared,
         ["dynamic_shared"] => ObjectKind::DynamicShared,
         ["exchange"] => ObjectKind::Exchange,
+        ["staging"] => ObjectKind::Staging,
         ["variable", index] => ObjectKind::Variable(index.parse().ok()?),
         ["status"] => ObjectKind::Status,
         ["scratch"] => ObjectKind::Scratch,

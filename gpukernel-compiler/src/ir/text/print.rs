@@ -14,6 +14,7 @@ impl Display for ObjectKind {
             Self::Shared => write!(out, "shared"),
             Self::DynamicShared => write!(out, "dynamic_shared"),
             Self::Exchange => write!(out, "exchange"),
+            Self::Staging => write!(out, "staging"),
             Self::Variable(index) => write!(out, "variable.{index}"),
             Self::Status => write!(out, "status"),
             Self::Scratch => write!(out, "scratch"),
@@ -54,6 +55,14 @@ impl Display for Op {
             Self::Atomic(op) => write!(out, "atomic.{}", op.name()),
             Self::Fence(scope) => write!(out, "fence.{}", scope.name()),
             Self::Sync(sync) => write!(out, "sync.{}", sync.name()),
+            Self::Matrix(Matrix::AwaitWrites) => write!(out, "await_writes"),
+            Self::Matrix(Matrix::Rearrange(from, to)) => {
+                write!(out, "rearrange.{}.{}", from.name(), to.name())
+            }
+            Self::Matrix(Matrix::Product(a, b)) => write!(out, "product.{}.{}", a.name(), b.name()),
+            Self::Matrix(Matrix::Quads { a_by_rows, b_by_rows, wide }) => {
+                write!(out, "quads.{a_by_rows}.{b_by_rows}.{wide}")
+            }
             Self::Asm(asm) => {
                 let volatile = if asm.volatile { ".volatile" } else { "" };
                 let memory = if asm.clobbers_memory { ".memory" } else { "" };

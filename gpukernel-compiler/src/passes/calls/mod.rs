@@ -16,5 +16,5 @@ use crate::ir::{Op, SYNC_WEIGHT};
 
 /// About what a driver spends on an operation, where an ordinary one counts 1.
 fn weight(op: &Op) -> usize {
-    if op.sync().is_some() || op.is_volatile() { SYNC_WEIGHT } else { 1 }
+    if matches!(op, Op::Sync(_) | Op::Matrix(_)) || op.is_volatile() { SYNC_WEIGHT } else { 1 }
 }

@@ -1,7 +1,7 @@
 //! Why a statement is not emulated, in words that follow "because".
 
 use super::Machine;
-use super::parse::Statement;
+use super::parse::{Statement, is_in_name};
 
 /// PTX's special registers that have no counterpart elsewhere, without their numbers and suffixes.
 const SPECIAL_REGISTERS: &str = "aggr cluster clusterid current envreg globaltimer gridid is \
@@ -19,12 +19,11 @@ impl Machine<'_, '_> {
         let stem = operand.strip_prefix('%').and_then(|name| name.split('_').next());
         let stem = stem.map(|name| name.trim_end_matches(|it: char| it.is_ascii_digit()));
         let stem = stem.and_then(|name| name.split('.').next()).unwrap_or_default();
-        let in_name = |letter: char| letter.is_ascii_alphanumeric() || "_$%".contains(letter);
         self.fail(if stem == "clock" {
             "it reads the GPU's clock, as `clock()` and `clock64()` do".to_owned()
         } else if SPECIAL_REGISTERS.split(' ').any(|special| special == stem) {
             format!("the special register `{operand}` is not emulated")
-        } else if operand.chars().all(in_name) {
+        } else if operand.chars().all(is_in_name) {
             format!("`{operand}` is declared outside this `asm` statement")
         } else {
             format!("the operand `{operand}` is not emulated")

@@ -1,9 +1,9 @@
-//! Loads, stores, atomics and fences. An address within a space is emulated by the generic one, so
-//! it must have 64 bits.
+//! Loads, stores, atomics and fences. An address in any space but the shared one is the generic one.
 
+use super::Machine;
+use super::causes::unknown_modifier;
 use super::moves::elements;
-use super::{Kind, Machine};
-use crate::ir::{AtomicOp, Mem, Named, Op, Scope, Space, Ty, Value};
+use crate::ir::{AtomicOp, Cast, IntOp, Mem, Named, Op, Scope, Space, Ty, Value};
 
 const SPACES: &[&str] = &["global", "shared", "shared::cta", "local", "const"];
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "wb", "wt", "nc", "weak"];
@@ -11,25 +11,19 @@ const SCOPES: &[&str] = &["cta", "gpu", "sys", "gl"];
 
 impl Machine<'_, '_> {
     pub(super) fn memory(&mut self, opcode: &str) -> Option<()> {
-        let space = self.take_any(SPACES);
+        let (is_constant, space) = (self.modifiers.contains(&"const"), self.space());
         match opcode {
-            "prefetch" => self.take_any(&["L1", "L2"]).map(drop),
             "membar" | "fence" => {
                 self.take_any(&["sc", "acq_rel"]);
                 let scope = Scope::from_name(self.take_any(SCOPES)?).unwrap_or(Scope::Device);
                 self.b.emit(Op::Fence(scope), &[], &[]);
                 Some(())
             }
-            "cvta" => {
-                self.take("to");
-                let address = self.address(self.operands.get(1)?).filter(|_| self.take("u64"))?;
-                self.give(address, false)
-            }
+            "cvta" => self.convert_address(space),
+            "isspacep" if is_constant => self.fail(unknown_modifier(opcode, "const")),
             "isspacep" => {
-                let space =
-                    if space? == "local" { Space::Private } else { Space::from_name(space?)? };
-                let address = self.address(self.operands.get(1)?)?;
-                let inside = self.b.value(Op::InSpace(space), &[address], Ty::Bool);
+                let address = self.address(self.operands.get(1)?, None)?;
+                let inside = self.b.value(Op::InSpace(space?), &[address], Ty::Bool);
                 self.give(inside, false)
             }
             _ => {
@@ -41,13 +35,12 @@ impl Machine<'_, '_> {
                 let fence = |this: &mut Self| {
                     fenced.then(|| this.b.emit(Op::Fence(scope.unwrap_or(Scope::Device)), &[], &[]))
                 };
-                self.modifiers
-                    .retain(|hint| !hint.starts_with("L1::") && !hint.starts_with("L2::"));
+                self.drop_cache_hints();
                 fence(self);
                 if matches!(opcode, "atom" | "red") {
-                    self.atomic(opcode == "atom")?
+                    self.atomic(opcode == "atom", space)?
                 } else {
-                    self.access(opcode == "st", order.is_some())?
+                    self.access(opcode == "st", order.is_some(), space)?
                 }
                 fence(self);
                 Some(())
@@ -55,27 +48,68 @@ impl Machine<'_, '_> {
         }
     }
 
-    /// `[base]` or `[base + offset]`; the brackets are optional.
-    fn address(&mut self, operand: &str) -> Option<Value> {
-        let inside = operand.trim_start_matches('[').trim_end_matches(']');
-        let (base, offset) = inside.split_once('+').unwrap_or((inside, "0"));
-        let base = self.register(base.trim()).or_else(|| self.unknown_operand(base.trim()))?;
-        if self.b.ty(base).bits() != 64 {
-            return self.fail("32-bit addresses, as of shared memory, are not emulated");
-        }
-        let (base, offset) = (
-            self.b.reinterpret(base, Ty::PTR),
-            self.read(offset.trim(), Kind { ty: Ty::I64, signed: true })?,
-        );
-        Some(self.b.index(base, offset, 1))
+    /// Takes the first space among the modifiers.
+    pub(super) fn space(&mut self) -> Option<Space> {
+        Some(match self.take_any(SPACES)? {
+            "shared" | "shared::cta" => Space::Shared,
+            "local" => Space::Private,
+            _ => Space::Global,
+        })
     }
 
-    fn access(&mut self, stores: bool, volatile: bool) -> Option<()> {
+    /// The pointer that `[base]` or `[base + offset]` stands for; the brackets are optional.
+    pub(super) fn address(&mut self, operand: &str, space: Option<Space>) -> Option<Value> {
+        let inside = operand.trim_start_matches('[').trim_end_matches(']').trim();
+        let (name, offset) = inside.split_at(inside.find(['+', '-']).unwrap_or(inside.len()));
+        let base = self.register(name.trim()).or_else(|| self.unknown_operand(name.trim()))?;
+        let offset =
+            self.evaluate(&format!("0{offset}")).or_else(|| self.unknown_operand(inside))?;
+        let pointer = match self.b.ty(base) {
+            Ty::Ptr(_) => base,
+            Ty::I32 | Ty::I64 if space == Some(Space::Shared) => {
+                // The base alone may lie outside the array, where it would be taken for another's.
+                let address = self.b.int_by(IntOp::Add, base, offset as u64);
+                return Some(self.b.cast(Cast::FromShared, address, Ty::PTR));
+            }
+            Ty::I64 => self.b.reinterpret(base, Ty::PTR),
+            _ => return self.fail("only shared memory has addresses of fewer than 64 bits"),
+        };
+        Some(self.b.offset(pointer, offset as u64))
+    }
+
+    fn convert_address(&mut self, space: Option<Space>) -> Option<()> {
+        let (operand, to_space) = (*self.operands.get(1)?, self.take("to"));
+        self.take_any(&["u64"])?;
+        let mut value = self.address(operand, space.filter(|_| !to_space))?;
+        if to_space && space == Some(Space::Shared) {
+            value = self.b.cast(Cast::ToShared, value, Ty::I32);
+        }
+        self.give(value, false)
+    }
+
+    /// The instructions that only tell the caches what to keep.
+    pub(super) fn advise(&mut self, opcode: &str) -> Option<()> {
+        self.space();
+        self.drop_cache_hints();
+        self.modifiers.retain(|it| !["L1", "L2", "fractional", "range", "cvt", "b64"].contains(it));
+        let policy = self.b.i64(0);
+        if opcode == "createpolicy" { self.give(policy, false) } else { Some(()) }
+    }
+
+    /// With the last operand, if that is a cache policy.
+    pub(super) fn drop_cache_hints(&mut self) {
+        if self.modifiers.contains(&"L2::cache_hint") {
+            self.operands.pop();
+        }
+        self.modifiers.retain(|hint| !hint.starts_with("L1::") && !hint.starts_with("L2::"));
+    }
+
+    fn access(&mut self, stores: bool, volatile: bool, space: Option<Space>) -> Option<()> {
         let [first, second] = self.operands[..].try_into().ok()?;
         let (place, data) =
             if stores { (first, elements(second)) } else { (second, elements(first)) };
         let (kind, address) =
-            (self.kind().filter(|kind| kind.ty != Ty::Bool)?, self.address(place)?);
+            (self.kind().filter(|kind| kind.ty != Ty::Bool)?, self.address(place, space)?);
         // Polling with `.cg` relies on missing the first-level cache.
         let volatile = volatile || (!stores && self.modifiers.contains(&"cg"));
         self.modifiers.retain(|hint| !CACHE_HINTS.contains(hint));
@@ -86,8 +120,7 @@ impl Machine<'_, '_> {
             volatile,
         };
         if stores {
-            let values =
-                data.iter().map(|operand| self.read(operand, kind)).collect::<Option<Vec<_>>>()?;
+            let values = self.read_all(&data, kind)?;
             self.b.emit(Op::Store(mem), &[&[address], &values[..]].concat(), &[]);
             return Some(());
         }
@@ -97,7 +130,7 @@ impl Machine<'_, '_> {
             .try_for_each(|(operand, value)| self.write(operand, value, kind.signed))
     }
 
-    fn atomic(&mut self, gives: bool) -> Option<()> {
+    fn atomic(&mut self, gives: bool, space: Option<Space>) -> Option<()> {
         let kind = self.kind().filter(|kind| kind.ty.bits() >= 16)?;
         let op = match (self.modifiers.pop()?, kind.ty.is_float()) {
             ("add", true) => AtomicOp::FAdd,
@@ -111,7 +144,7 @@ impl Machine<'_, '_> {
         let (place, rest) = operands
             .split_first()
             .filter(|(_, rest)| rest.len() == 1 + usize::from(op == AtomicOp::CompareSwap))?;
-        let mut args = vec![self.address(place)?];
+        let mut args = vec![self.address(place, space)?];
         for operand in rest {
             args.push(self.read(operand, kind)?);
         }

@@ -5,8 +5,11 @@
 
 mod causes;
 mod convert;
+mod copies;
+mod expression;
 mod floats;
 mod integers;
+mod matrices;
 mod memory;
 mod moves;
 mod parse;
@@ -23,6 +26,8 @@ pub struct Emulation {
     /// and must not see `trap`, which would destroy the context, or the constant and local spaces,
     /// whose addresses are generic ones here.
     pub keep_text: bool,
+    /// Whether it reads or writes memory, which checked mode can guard only in the emulation.
+    pub accesses_memory: bool,
 }
 
 /// The first statement that cannot be emulated.
@@ -32,6 +37,7 @@ pub struct NotEmulated {
     pub cause: String,
 }
 
+const ACCESSES: &[&str] = &["ld", "ldu", "st", "atom", "red", "cp", "ldmatrix", "stmatrix"];
 const FLOAT_TYPES: &[&str] = &["f16", "f16x2", "bf16", "bf16x2", "f32", "f64"];
 
 pub struct Machine<'a, 'f> {
@@ -90,7 +96,7 @@ pub fn emulate(
     let (modifiers, operands) = (Vec::new(), Vec::new());
     let mut machine =
         Machine { b, map, registers, carry_cell, modifiers, operands, labels, cause: None };
-    let (mut computes, mut must_emulate) = (false, false);
+    let (mut computes, mut must_emulate, mut accesses_memory) = (false, false, false);
     for item in items {
         match item {
             Item::Open => machine.registers.open_scope(),
@@ -99,6 +105,8 @@ pub fn emulate(
             Item::Label(_) => computes = true,
             Item::Statement(statement) => {
                 computes |= statement.opcode != "mov";
+                accesses_memory |= ACCESSES.contains(&statement.opcode)
+                    && !statement.modifiers.contains(&"mbarrier");
                 must_emulate |= matches!(statement.opcode, "trap" | "brkpt")
                     || statement.modifiers.iter().any(|space| matches!(*space, "const" | "local"));
                 machine.statement(&statement).ok_or_else(|| NotEmulated {
@@ -110,7 +118,11 @@ pub fn emulate(
     }
     machine.save_carry();
     let keep_text = (computes || !machine.registers.is_balanced()) && !must_emulate;
-    Ok(Emulation { results: machine.registers.results(machine.b, results), keep_text })
+    Ok(Emulation {
+        results: machine.registers.results(machine.b, results),
+        keep_text,
+        accesses_memory,
+    })
 }
 
 impl<'a> Machine<'a, '_> {
@@ -153,7 +165,12 @@ impl<'a> Machine<'a, '_> {
             "bra" => self.branch(),
             opcode @ ("setp" | "set" | "selp" | "slct") => self.choose(opcode),
             opcode @ ("ld" | "ldu" | "st" | "atom" | "red" | "cvta" | "isspacep" | "membar"
-            | "fence" | "prefetch") => self.memory(opcode),
+            | "fence") => self.memory(opcode),
+            opcode @ ("prefetch" | "prefetchu" | "applypriority" | "discard" | "createpolicy") => {
+                self.advise(opcode)
+            }
+            "cp" => self.copy(),
+            opcode @ ("mma" | "ldmatrix" | "stmatrix" | "movmatrix") => self.matrix(opcode),
             opcode @ ("shfl" | "vote" | "match" | "redux" | "activemask" | "bar" | "barrier"
             | "exit" | "trap" | "brkpt" | "nanosleep") => self.threads(opcode),
             opcode if is_float && floats::is_known(opcode) => self.float(opcode),

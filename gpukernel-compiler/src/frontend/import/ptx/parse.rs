@@ -53,12 +53,17 @@ pub fn items(mut text: &str) -> Vec<Item<'_>> {
     }
 }
 
+pub fn is_in_name(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || "_$%".contains(letter)
+}
+
 /// The label that `text` starts with, and the rest.
 fn label(text: &str) -> Option<(Item<'_>, &str)> {
     let (name, rest) = text.split_once(':')?;
-    let in_name = |letter: char| letter.is_alphanumeric() || "_$%=".contains(letter);
     let name = name.trim_end();
-    name.chars().all(in_name).then_some((Item::Label(name), rest))
+    name.chars()
+        .all(|letter| is_in_name(letter) || letter == '=')
+        .then_some((Item::Label(name), rest))
 }
 
 fn statement(text: &str) -> Statement<'_> {

@@ -1,9 +1,9 @@
 //! PTX's registers, and reading and writing operands.
 
 use super::parse::{Literal, literal};
-use super::{Kind, Machine};
+use super::{Kind, Machine, expression};
 use crate::frontend::import::nvvm::special_register;
-use crate::ir::{Builder, Cast, Ty, Value, Values};
+use crate::ir::{Builder, Cast, IntOp, Ty, Value, Values};
 
 /// The `asm` statement's operands, named `%0` onwards, then what it declares, innermost last.
 pub struct Registers {
@@ -144,13 +144,43 @@ impl Machine<'_, '_> {
             (_, Some(_)) => {
                 return self.fail(format!("the literal `{operand}` is not emulated at this type"));
             }
-            _ if operand == "WARP_SZ" => self.b.i32(32),
-            _ => operand
-                .strip_prefix('%')
-                .and_then(|name| special_register(self.b, &name.replace('_', ".")))
-                .or_else(|| self.unknown_operand(operand))?,
+            _ => match self.evaluate(operand).filter(|_| kind.ty.is_int()) {
+                Some(number) => self.b.constant(kind.ty, number as u64),
+                None => operand
+                    .strip_prefix('%')
+                    .and_then(|name| special_register(self.b, &name.replace('_', ".")))
+                    .or_else(|| self.unknown_operand(operand))?,
+            },
         };
         Some(fit(self.b, value, kind.ty, kind.signed))
+    }
+
+    /// The value of a constant expression, in which an immediate operand may stand.
+    pub(super) fn evaluate(&self, text: &str) -> Option<i64> {
+        expression::evaluate(text, |word| match (self.register(word), literal(word)) {
+            (Some(value), _) => self.b.m.signed_constant_of(value),
+            (_, Some(Literal::Int(bits))) => Some(bits as i64),
+            _ => (word == "WARP_SZ").then_some(32),
+        })
+    }
+
+    pub(super) fn read_all(&mut self, operands: &[&str], kind: Kind) -> Option<Values> {
+        operands.iter().map(|operand| self.read(operand, kind)).collect()
+    }
+
+    pub(super) fn write_all(&mut self, operands: &[&str], values: &[Value]) -> Option<()> {
+        let mut pairs = Some(operands).filter(|it| it.len() == values.len())?.iter().zip(values);
+        pairs.try_for_each(|(operand, &value)| self.write(operand, value, false))
+    }
+
+    /// The `count` equal parts of an integer, lowest first.
+    pub(super) fn split(&mut self, whole: Value, count: u32) -> Values {
+        let bits = self.b.ty(whole).bits() / count;
+        let part = |index| {
+            let shifted = self.b.int_by(IntOp::LShr, whole, u64::from(index * bits));
+            self.b.resize(shifted, Ty::int(bits))
+        };
+        (0..count).map(part).collect()
     }
 
     /// A register wider than the value gets it extended.

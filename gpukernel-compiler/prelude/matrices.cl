@@ -1,0 +1,78 @@
+// The dot products of PTX's `mma`: four registers of a row, four of a column, and a sum to add to.
+
+#define GK_ROW_AND_COLUMN uint a0, uint a1, uint a2, uint a3, uint b0, uint b1, uint b2, uint b3
+#define GK_ROW ((uint4)(a0, a1, a2, a3))
+#define GK_COLUMN ((uint4)(b0, b1, b2, b3))
+
+// The staging area ends where the dynamic memory starts.
+#ifdef GK_SHARED_IN_BUFFER
+#define GK_FIND_STAGING(name, bytes) \
+    name = (global ulong16 *)(gk_shared + gk_places.z - (bytes) * ((GK_THREADS + 31) / 32 * 32))
+#else
+#define GK_FIND_STAGING(name, bytes)
+#endif
+
+GK_INLINE float gk_sum_of_four(float4 terms) {
+    float2 pairs = terms.lo + terms.hi;
+    return pairs.x + pairs.y;
+}
+
+GK_INLINE int gk_sum_of_sixteen(int16 terms) {
+    int8 eight = terms.lo + terms.hi;
+    int4 four = eight.lo + eight.hi;
+    int2 two = four.lo + four.hi;
+    return two.x + two.y;
+}
+
+GK_INLINE float gk_dot_half(GK_ROW_AND_COLUMN, float sum) {
+    uint4 row = GK_ROW, column = GK_COLUMN;
+    float8 terms = vload_half8(0, (private const half *)&row) * vload_half8(0, (private const half *)&column);
+    return sum + gk_sum_of_four(terms.lo + terms.hi);
+}
+
+GK_INLINE float gk_dot_bfloat16(GK_ROW_AND_COLUMN, float sum) {
+    float4 low = as_float4(GK_ROW << 16) * as_float4(GK_COLUMN << 16);
+    return sum + gk_sum_of_four(low + as_float4(GK_ROW & 0xffff0000u) * as_float4(GK_COLUMN & 0xffff0000u));
+}
+
+// The hardware ignores the bits that a tf32 lacks.
+GK_INLINE float gk_dot_tf32(GK_ROW_AND_COLUMN, float sum) {
+    return sum + gk_sum_of_four(as_float4(GK_ROW & 0xffffe000u) * as_float4(GK_COLUMN & 0xffffe000u));
+}
+
+static inline float gk_dot_fp8_word(uint a, uint b, uint a_is_e5m2, uint b_is_e5m2) {
+    float sum = 0;
+    for (uint shift = 0; shift < 32; shift += 8) {
+        sum += gk_half_to_float(gk_fp8_to_half(a >> shift, a_is_e5m2)) * gk_half_to_float(gk_fp8_to_half(b >> shift, b_is_e5m2));
+    }
+    return sum;
+}
+
+static inline float gk_dot_fp8(GK_ROW_AND_COLUMN, float sum, uint a_is_e5m2, uint b_is_e5m2) {
+    float first = gk_dot_fp8_word(a0, b0, a_is_e5m2, b_is_e5m2) + gk_dot_fp8_word(a1, b1, a_is_e5m2, b_is_e5m2);
+    return sum + (first + (gk_dot_fp8_word(a2, b2, a_is_e5m2, b_is_e5m2) + gk_dot_fp8_word(a3, b3, a_is_e5m2, b_is_e5m2)));
+}
+
+GK_INLINE int16 gk_widen_bytes(uint4 words, uint is_signed) {
+    return is_signed ? convert_int16(as_char16(words)) : convert_int16(as_uchar16(words));
+}
+
+GK_INLINE uint gk_dot_bytes(GK_ROW_AND_COLUMN, uint sum, uint a_is_signed, uint b_is_signed) {
+    return sum + gk_sum_of_sixteen(gk_widen_bytes(GK_ROW, a_is_signed) * gk_widen_bytes(GK_COLUMN, b_is_signed));
+}
+
+// Each nibble in turn is the top of a byte, where it is 16 times too large.
+GK_INLINE uint gk_dot_nibbles(GK_ROW_AND_COLUMN, uint sum, uint a_is_signed, uint b_is_signed) {
+    uint tops = 0xf0f0f0f0u;
+    int16 low = gk_widen_bytes(GK_ROW << 4 & tops, a_is_signed) * gk_widen_bytes(GK_COLUMN << 4 & tops, b_is_signed);
+    int16 high = gk_widen_bytes(GK_ROW & tops, a_is_signed) * gk_widen_bytes(GK_COLUMN & tops, b_is_signed);
+    return sum + gk_sum_of_sixteen(low + high) / 256;
+}
+
+GK_INLINE uint gk_dot_and(GK_ROW_AND_COLUMN, uint sum) {
+    return sum + popcount(a0 & b0) + popcount(a1 & b1) + popcount(a2 & b2) + popcount(a3 & b3);
+}
+
+GK_INLINE uint gk_dot_xor(GK_ROW_AND_COLUMN, uint sum) {
+    return sum + popcount(a0 ^ b0) + popcount(a1 ^ b1) + popcount(a2 ^ b2) + popcount(a3 ^ b3);
+}
