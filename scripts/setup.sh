@@ -38,11 +38,26 @@ install_packages() {
         fail "cannot install ${missing[*]}; if this release lacks that LLVM, https://apt.llvm.org has it"
 }
 
+# Thrust, CUB and libcu++, from NVIDIA's wheel, into a folder where the tool looks for them: the
+# machine's if this user may write there. The wheel holds only headers, so any platform's will do.
+set_up_cccl() {
+    local release=nvidia-cuda-cccl-cu12==12.9.27 folder=/usr/local/share/gpukernel/cccl
+    local record=nvidia_cuda_cccl_cu12-${release#*==}.dist-info
+    [[ -d $folder/$record || -w /usr/local/share ]] ||
+        folder=${XDG_DATA_HOME:-$HOME/.local/share}/gpukernel/cccl
+    [[ -d $folder/$record ]] && return
+    python3 -m pip --version &>/dev/null || install_packages python3-pip
+    echo "Installing $release in $folder" >&2
+    PIP_ROOT_USER_ACTION=ignore python3 -m pip install --quiet --no-deps --no-compile --upgrade \
+        --only-binary=:all: --platform manylinux2014_x86_64 --target "$folder" "$release"
+}
+
 # Everything needed to build the tool against LLVM $1 and to run kernels on the CPU.
 set_up() {
     command -v cargo >/dev/null || fail "cargo is not on PATH; https://rustup.rs installs Rust"
     install_packages "clang-$1" "llvm-$1-dev" "libpolly-$1-dev" libzstd-dev zlib1g-dev g++ \
         ocl-icd-libopencl1 pocl-opencl-icd "${@:2}"
+    set_up_cccl || echo "warning: kernels that include Thrust, CUB or libcu++ will not compile" >&2
 }
 
 # AMD's and Intel's compilers for their GPUs. Intel's comes in one package with a driver, which is

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod batch;
+pub mod cccl;
 pub mod declaration;
 mod paths;
 pub mod prune;

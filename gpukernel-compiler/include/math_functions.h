@@ -8,6 +8,8 @@
 #include <gpukernel/math/rounding.h>
 #include <gpukernel/math/special.h>
 
+#include <gpukernel/math/builtins.h>
+
 #include <cmath>
 #include <cstdlib>
 #include <math.h>

@@ -39,7 +39,8 @@ impl Tool {
     pub fn at(path: &Path) -> Result<Self, Error> {
         let identify = || -> io::Result<Self> {
             let file = std::fs::metadata(path)?;
-            let stamp = (file.len(), file.modified()?, env::var_os("GPUKERNEL_CLANG"));
+            let uses = (env::var_os("GPUKERNEL_CLANG"), crate::cccl::stamp());
+            let stamp = (file.len(), file.modified()?, uses);
             let stamp = postcard::to_stdvec(&stamp).map_err(io::Error::other)?;
             Ok(Self { path: std::path::absolute(path)?, build: blake3::hash(&stamp).into() })
         };
@@ -50,7 +51,7 @@ impl Tool {
         &self.path
     }
 
-    /// Differs between two builds of the tool, and between the clangs that it is told to use.
+    /// Differs between two builds of the tool, and with the clang and the CCCL that it will use.
     pub(super) fn build(&self) -> [u8; 32] {
         self.build
     }

@@ -4,6 +4,11 @@
 
 #include <cooperative_groups.h>
 
+#if __has_include(<cuda/__barrier/aligned_size.h>)
+#include <cuda/__barrier/aligned_size.h>
+#elif __has_include(<cuda/barrier>) && __CUDA_ARCH__ >= 700
+#include <cuda/barrier>
+#else
 namespace cuda {
 
 template <size_t Alignment> struct aligned_size_t {
@@ -14,6 +19,7 @@ template <size_t Alignment> struct aligned_size_t {
 };
 
 }  // namespace cuda
+#endif
 
 namespace cooperative_groups {
 

@@ -85,5 +85,12 @@ __GK_ADDRESS_SPACE(constant)
 __GK_ADDRESS_SPACE(local)
 #undef __GK_ADDRESS_SPACE
 
+// No launch has clusters, so each block is its own.
+__GK_DEVICE unsigned __isCtaShared(const void* address) { return __isShared(address); }
+__GK_DEVICE unsigned __isClusterShared(const void* address) { return __isShared(address); }
+
+// A hint to the cache, which `cuda::annotated_ptr` gives.
+__GK_DEVICE void* __nv_associate_access_property(const void* pointer, unsigned long long) { return (void*)pointer; }
+
 __GK_DEVICE void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 __GK_DEVICE void* memset(void* to, int value, size_t bytes) { return __builtin_memset(to, value, bytes); }

@@ -76,6 +76,7 @@ fn arguments(request: &Request, source: &SourceFile) -> Result<Vec<String>, Diag
         format!("--system-header-prefix={HEADER_PREFIX}"),
         format!("-include{HEADER_PREFIX}cuda_runtime.h"),
     ];
+    args.extend(super::cccl::arguments(request)?);
     if options.checked {
         args.extend(CHECKED_FLAGS.split(' ').map(str::to_owned));
     }

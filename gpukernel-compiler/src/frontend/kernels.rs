@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::debug_info::{self, Metadata, Node, TypeTable, names};
 use super::llvm_types::{LlvmTypes, Passed};
-use super::{KernelDecl, selection};
+use super::{HEADER_PREFIX, KernelDecl, selection};
 
 const PTX_KERNEL: u32 = 71;
 const SPIR_KERNEL: u32 = 76;
@@ -34,7 +34,8 @@ impl Candidate<'_, '_> {
     }
 }
 
-/// Every kernel that the module defines, in its order.
+/// Every kernel that the module defines, in its order, but for those that Thrust and CUB launch
+/// from their own host code.
 pub fn find<'ctx, 'a>(
     module: &Module<'ctx>,
     metadata: &'a Metadata<'a>,
@@ -51,6 +52,10 @@ pub fn find<'ctx, 'a>(
             return None;
         }
         let subprogram = metadata.attached(&symbol, "dbg");
+        let location = subprogram.and_then(names::location);
+        if location.is_some_and(|it| it.file.starts_with(HEADER_PREFIX)) {
+            return None;
+        }
         let full = subprogram.map(names::qualified).filter(|name| !name.is_empty());
         let full = full.unwrap_or_else(|| demangle(&symbol));
         let short = aliases.shorten(full.clone());

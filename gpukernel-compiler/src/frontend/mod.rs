@@ -1,6 +1,7 @@
 //! From a source file to an LLVM module with its kernels' signatures.
 
 mod catalogue;
+mod cccl;
 mod clang;
 mod cleanup;
 mod cuda;

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 use anyhow::{Context, anyhow, bail, ensure};
 use gpukernel_abi::Artifact;
+use gpukernel_build::cccl::{self, Package};
 use gpukernel_build::store::Tool;
 use gpukernel_build::store::protocol::Task;
 use gpukernel_build::{Options, Request, Response, Selection, Source};
@@ -23,6 +24,7 @@ use self::probes::{BASICS, FEATURES, Probe, REFUSED};
 use crate::shell::{BAD, GOOD, WARNING, counted};
 
 const PROBE: &str = include_str!("../../../templates/probe.cu");
+const CCCL: &str = "Thrust, CUB and libcu++";
 /// How long a driver may take to build and run one probe.
 const PATIENCE: Duration = Duration::from_secs(120);
 
@@ -46,7 +48,7 @@ impl Report {
         }
     }
 
-    /// Something that only makes building slower or less convenient.
+    /// Something that only some kernels need, or that only makes building more convenient.
     fn prefers(&self, subject: &str, finding: anyhow::Result<String>) -> io::Result<()> {
         match finding {
             Ok(text) => Self::line(GOOD, "ok", subject, text),
@@ -73,6 +75,10 @@ pub fn run() -> anyhow::Result<()> {
         });
         report.needs("compiler", compiled)?;
         report.prefers("plain `cargo build`", check_installed_tool())?;
+    }
+    match Package::find() {
+        Ok(package) => report.prefers(CCCL, check_cccl(package))?,
+        Err(fault) => report.needs(CCCL, Err(fault.into()))?,
     }
     report.prefers("cache", check_cache())?;
 
@@ -131,6 +137,19 @@ fn check_installed_tool() -> anyhow::Result<String> {
     let tool = Tool::locate()?;
     tool.run::<Response>(Task::Signatures, &probe_request())?;
     Ok(format!("it uses {}", tool.path().display()))
+}
+
+fn check_cccl(package: Option<Package>) -> anyhow::Result<String> {
+    let fix = format!("help: `{}` installs them", cccl::INSTALL);
+    let package = package.with_context(|| {
+        format!("they are missing, so kernels that include them do not compile\n  {fix}")
+    })?;
+    let (place, missing) = (package.folder.display(), package.missing());
+    ensure!(missing.is_empty(), "{place} is missing {}\n  {fix}", missing.join(" and "));
+    Ok(match package.version() {
+        Some([major, minor, patch]) => format!("{major}.{minor}.{patch} in {place}"),
+        None => place.to_string(),
+    })
 }
 
 fn check_cache() -> anyhow::Result<String> {

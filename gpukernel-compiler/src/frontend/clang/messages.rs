@@ -40,6 +40,7 @@ pub fn parse(stderr: &str) -> Vec<Diagnostic> {
     }
     diagnostics.iter_mut().for_each(blame_user);
     diagnostics.iter_mut().for_each(name_nested_launch);
+    diagnostics.iter_mut().for_each(advise_on_package);
     diagnostics
 }
 
@@ -94,6 +95,14 @@ fn blame_user(diagnostic: &mut Diagnostic) {
             location: diagnostic.location.replace(place),
         };
         diagnostic.notes.insert(0, note);
+    }
+}
+
+fn advise_on_package(diagnostic: &mut Diagnostic) {
+    let missing = diagnostic.message.split_once("' file not found");
+    let header = missing.and_then(|(start, _)| start.strip_prefix('\''));
+    if let Some(advice) = header.and_then(crate::frontend::cccl::advice) {
+        diagnostic.help = Some(advice);
     }
 }
 

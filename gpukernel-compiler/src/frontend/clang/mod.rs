@@ -144,10 +144,12 @@ impl Job<'_> {
 
     /// `files` pairs each path that clang sees with where its bytes are.
     fn overlay(&self, include: &Path, files: &[(&Path, PathBuf)]) -> io::Result<Vec<u8>> {
+        let package = super::cccl::overlay(self.root, self.args);
         let folder = self.root.join(HEADER_PREFIX.trim_end_matches('/'));
         let files = files.iter().map(|(name, contents)| ("file", *name, contents.as_path()));
         let entries = [("directory-remap", folder.as_path(), include)].into_iter().chain(files);
-        let roots = entries.map(|(kind, name, contents)| {
+        let package = package.iter().map(|(kind, name, contents)| (*kind, &**name, &**contents));
+        let roots = package.chain(entries).map(|(kind, name, contents)| {
             let [name, contents] = [name, contents].map(Path::to_string_lossy);
             json!({ "type": kind, "name": name, "external-contents": contents })
         });

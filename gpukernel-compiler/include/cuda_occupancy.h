@@ -1,0 +1,2 @@
+// Thrust 1 includes the occupancy calculator, and calls none of it.
+#pragma once
