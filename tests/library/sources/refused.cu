@@ -56,32 +56,11 @@ KERNEL(*o = texCubemapLayeredLod<float>(t, 1, 2, 3, 0, 0))  // refused: texture
 KERNEL(*o = texCubemapLayeredGrad<float>(t, 1, 2, 3, 0, float4(), float4()))  // refused: texture
 KERNEL(surfCubemapLayeredread(o, t, 1, 2, 3, 0))  // refused: surface
 KERNEL(surfCubemapLayeredwrite(*o, t, 1, 2, 3, 0))  // refused: surface
-KERNEL(curand_init(1, 2, 3, s))  // refused: cuRAND
-KERNEL(skipahead(1, s))  // refused: cuRAND
-KERNEL(skipahead_sequence(1, s))  // refused: cuRAND
-KERNEL(skipahead_subsequence(1, s))  // refused: cuRAND
-KERNEL(curand(s))  // refused: cuRAND
-KERNEL(curand4(s))  // refused: cuRAND
-KERNEL(curand_poisson(s, 2))  // refused: cuRAND
-KERNEL(curand_poisson4(s, 2))  // refused: cuRAND
-KERNEL(curand_uniform(s))  // refused: cuRAND
-KERNEL(curand_uniform2(s))  // refused: cuRAND
-KERNEL(curand_uniform4(s))  // refused: cuRAND
-KERNEL(curand_uniform_double(s))  // refused: cuRAND
-KERNEL(curand_uniform2_double(s))  // refused: cuRAND
-KERNEL(curand_uniform4_double(s))  // refused: cuRAND
-KERNEL(curand_normal(s))  // refused: cuRAND
-KERNEL(curand_normal2(s))  // refused: cuRAND
-KERNEL(curand_normal4(s))  // refused: cuRAND
-KERNEL(curand_normal_double(s))  // refused: cuRAND
-KERNEL(curand_normal2_double(s))  // refused: cuRAND
-KERNEL(curand_normal4_double(s))  // refused: cuRAND
-KERNEL(curand_log_normal(s, 0, 1))  // refused: cuRAND
-KERNEL(curand_log_normal2(s, 0, 1))  // refused: cuRAND
-KERNEL(curand_log_normal4(s, 0, 1))  // refused: cuRAND
-KERNEL(curand_log_normal_double(s, 0, 1))  // refused: cuRAND
-KERNEL(curand_log_normal2_double(s, 0, 1))  // refused: cuRAND
-KERNEL(curand_log_normal4_double(s, 0, 1))  // refused: cuRAND
+KERNEL(curand_init((unsigned*)o, 2, (curandStateSobol32*)s))  // refused: Sobol
+KERNEL(skipahead(1, (curandStateScrambledSobol64*)s))  // refused: Sobol
+KERNEL(*o = curand_normal((curandStateSobol64*)s))  // refused: Sobol
+KERNEL(*o = curand((curandStateMtgp32*)s))  // refused: MTGP32
+KERNEL(*o = curand_discrete(s, nullptr))  // refused: curand_discrete
 
 namespace cg = cooperative_groups;
 
