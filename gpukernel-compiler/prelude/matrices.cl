@@ -40,17 +40,27 @@ GK_INLINE float gk_dot_tf32(GK_ROW_AND_COLUMN, float sum) {
     return sum + gk_sum_of_four(as_float4(GK_ROW & 0xffffe000u) * as_float4(GK_COLUMN & 0xffffe000u));
 }
 
-static inline float gk_dot_fp8_word(uint a, uint b, uint a_is_e5m2, uint b_is_e5m2) {
-    float sum = 0;
-    for (uint shift = 0; shift < 32; shift += 8) {
-        sum += gk_half_to_float(gk_fp8_to_half(a >> shift, a_is_e5m2)) * gk_half_to_float(gk_fp8_to_half(b >> shift, b_is_e5m2));
-    }
-    return sum;
+// The upper byte of each 16 bits. Placed in a half's bits, an E4M3 is 2^8 times too small.
+GK_INLINE float8 gk_upper_fp8(uint4 words, uint is_e5m2) {
+    uint4 size = words & 0x7f007f00u, is_nan = (size + 0x01000100u) >> 1 & 0x40004000u;
+    uint4 halves = (words & 0x80008000u) | (is_e5m2 ? size : size >> 1 | is_nan);
+    return vload_half8(0, (private const half *)&halves) * (is_e5m2 ? 1.0f : 256.0f);
 }
 
-static inline float gk_dot_fp8(GK_ROW_AND_COLUMN, float sum, uint a_is_e5m2, uint b_is_e5m2) {
-    float first = gk_dot_fp8_word(a0, b0, a_is_e5m2, b_is_e5m2) + gk_dot_fp8_word(a1, b1, a_is_e5m2, b_is_e5m2);
-    return sum + (first + (gk_dot_fp8_word(a2, b2, a_is_e5m2, b_is_e5m2) + gk_dot_fp8_word(a3, b3, a_is_e5m2, b_is_e5m2)));
+GK_INLINE float gk_dot_fp8(GK_ROW_AND_COLUMN, float sum, uint a_is_e5m2, uint b_is_e5m2) {
+    float8 low = gk_upper_fp8(GK_ROW << 8, a_is_e5m2) * gk_upper_fp8(GK_COLUMN << 8, b_is_e5m2);
+    float8 terms = low + gk_upper_fp8(GK_ROW, a_is_e5m2) * gk_upper_fp8(GK_COLUMN, b_is_e5m2);
+    return sum + gk_sum_of_four(terms.lo + terms.hi);
+}
+
+// A loop, since an fma in software is long.
+static inline gk_double gk_dot_double(gk_double a0, gk_double a1, gk_double a2, gk_double a3,
+                                      gk_double b0, gk_double b1, gk_double b2, gk_double b3, gk_double sum) {
+    GK_COMPACT for (uint k = 0; k < 4; ++k) {
+        sum = GK_DOUBLE_FMA(a0, b0, sum);
+        a0 = a1, a1 = a2, a2 = a3, b0 = b1, b1 = b2, b2 = b3;
+    }
+    return sum;
 }
 
 GK_INLINE int16 gk_widen_bytes(uint4 words, uint is_signed) {

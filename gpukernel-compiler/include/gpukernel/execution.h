@@ -23,7 +23,6 @@ __GK_DEVICE void __nanosleep(unsigned nanoseconds) {
 }
 #endif
 
-// OpenCL has no clock, so these make a kernel NVIDIA-only.
 __GK_DEVICE long long clock64() {
     long long cycles;
     asm volatile("mov.u64 %0, %%clock64;" : "=l"(cycles)::"memory");

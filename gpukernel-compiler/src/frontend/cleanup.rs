@@ -20,6 +20,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::inlining::{Plan, Survey, mark_dependent_calls};
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
+use super::ptx_text::Links;
 use super::{Unit, indices, tolerance};
 use crate::ir::Wish;
 
@@ -62,6 +63,8 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
         indices::read_registers(module);
         tolerance::apply(module);
     }
+    let links = Links::new(module);
+    links.keep_in_order(module);
     if checked {
         preserve_faults(module);
     }
@@ -107,7 +110,7 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
         if tolerance::reveal_constants(module) {
             run(&format!("function({TIDY})"))?;
         }
-        if !mark_dependent_calls(module, &plan.recursive) {
+        if !mark_dependent_calls(module, &plan.recursive, &links) {
             break;
         }
     }

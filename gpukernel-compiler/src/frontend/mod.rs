@@ -21,6 +21,7 @@ mod opencl;
 mod part;
 mod preserve;
 mod probes;
+mod ptx_text;
 mod repairs;
 mod report;
 mod selection;

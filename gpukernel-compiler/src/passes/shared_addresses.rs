@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gpukernel_abi::SiteKind;
 use gpukernel_abi::convention::header;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Cfg, Defs};
 use crate::ir::*;
@@ -39,6 +39,8 @@ pub fn run(m: &mut Module, map: &mut SourceMap) {
     }
     let sources = sources(m);
     let windows = lay_out(m, sources.values().flat_map(|it| it.objects.clone()).collect());
+    let extensions = m.insts().filter(|inst| inst.op == Op::Cast(Cast::Resize));
+    let extended: FxHashSet<_> = extensions.map(|inst| inst.results[0]).collect();
     m.rewrite(|b, inst| {
         let Op::Cast(cast @ (Cast::ToShared | Cast::FromShared)) = inst.op else {
             return b.push(inst);
@@ -55,7 +57,10 @@ pub fn run(m: &mut Module, map: &mut SourceMap) {
                     let address = b.resize(operand, Ty::I64);
                     convert(b, "cvta.shared.u64 %0, %1;", address, Ty::PTR)
                 }
-                (_, false) => pointer(b, map, &windows, operand),
+                _ if b.ty(operand) == Ty::I64 && !extended.contains(&operand) => {
+                    any_pointer(b, &windows, operand)
+                }
+                _ => pointer(b, &windows, operand).unwrap_or_else(|| stray(b, map)),
             };
             [value][..].into()
         });
@@ -164,7 +169,15 @@ fn distance(b: &mut Builder<'_>, object: ObjectId, offset: Value) -> Value {
     b.select(is_before, short, excess)
 }
 
-fn pointer(b: &mut Builder<'_>, map: &mut SourceMap, windows: &Windows, address: Value) -> Value {
+/// `address` may have 64 bits, and then be a generic one, which NVIDIA's hardware happens to take too.
+fn any_pointer(b: &mut Builder<'_>, windows: &Windows, address: Value) -> Value {
+    let generic = b.cast(Cast::IntToPtr, address, Ty::PTR);
+    let is_narrow = b.compare_to(Cond::ULe, address, u32::MAX.into());
+    pointer(b, windows, address).map_or(generic, |inside| b.select(is_narrow, inside, generic))
+}
+
+/// `None` if there is no window.
+fn pointer(b: &mut Builder<'_>, windows: &Windows, address: Value) -> Option<Value> {
     let mut in_order: Vec<_> = windows.iter().map(|(&object, &start)| (start, object)).collect();
     in_order.sort_unstable();
     let narrow = b.resize(address, Ty::I32);
@@ -175,15 +188,12 @@ fn pointer(b: &mut Builder<'_>, map: &mut SourceMap, windows: &Windows, address:
         let is_earlier = b.compare_to(Cond::SLt, narrow, start - MARGIN);
         found = Some(found.map_or(inside, |earlier| b.select(is_earlier, earlier, inside)));
     }
-    found.unwrap_or_else(|| {
-        // No address was made. A pointer's own 64 bits still lead somewhere.
-        if b.ty(address) == Ty::I32 {
-            let claim =
-                "a shared address comes from `__cvta_generic_to_shared` or `cvta.to.shared`";
-            let site = map.site(SiteKind::Assert(claim.into()), b.loc);
-            b.fault("gk_fault", site, &[]);
-        }
-        let address = b.resize(address, Ty::I64);
-        b.cast(Cast::IntToPtr, address, Ty::PTR)
-    })
+    found
+}
+
+fn stray(b: &mut Builder<'_>, map: &mut SourceMap) -> Value {
+    let claim = "a shared address comes from `__cvta_generic_to_shared` or `cvta.to.shared`";
+    let site = map.site(SiteKind::Assert(claim.into()), b.loc);
+    b.fault("gk_fault", site, &[]);
+    b.constant(Ty::PTR, 0)
 }

@@ -46,7 +46,7 @@ fn a_bad_access_is_reported_on_its_line() -> Result<()> {
 fn right_code_still_gives_nvccs_results() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance");
     let device = Device::open_default().unwrap();
-    for name in ["ptx_async_copies", "ptx_matrix_moves"] {
+    for name in ["ptx_shared_addresses", "ptx_matrix_moves"] {
         let artifact = compile("conformance", &format!("cases/{name}.cu"));
         let outcome = conformance::check(&folder, name, &artifact, &device);
         assert!(outcome.is_ok(), "{name}: {outcome:?}");

@@ -2,7 +2,8 @@
 
 use super::{Importer, Parts, ptx};
 use crate::frontend::llvm::Val;
-use crate::ir::{Asm, Cast, Error, ObjectKind, Op, Result, Terminator, Ty, Value};
+use crate::frontend::ptx_text::text_of;
+use crate::ir::{Asm, Cast, Error, Op, Result, Terminator, Ty, Value};
 
 /// What each constraint's register holds. nvcc lacks the first two, which LLVM IR may use.
 const REGISTERS: [(&str, Ty); 7] = [
@@ -32,12 +33,12 @@ impl<'m> Importer<'_, 'm> {
         let args = inputs.map(|(index, arg)| self.asm_input(index, &constraints, arg));
         let args = args.collect::<Result<Vec<_>>>()?;
         let asm = Asm {
-            text: gcc_syntax(&asm.asm_text()),
+            text: text_of(asm),
             constraints: constraints.into_iter().map(str::to_owned).collect(),
             volatile: asm.asm_has_side_effects(),
             clobbers_memory: clobbers.contains(&"~{memory}"),
         };
-        let results = self.text_or_emulation(asm, &args, &registers);
+        let results = self.with_kept_registers(asm, args, registers);
         Ok(results.iter().zip(types).map(|(&value, ty)| self.b.reinterpret(value, ty)).collect())
     }
 
@@ -78,19 +79,49 @@ impl<'m> Importer<'_, 'm> {
         Ok(if ty.space().is_some() && register == Ty::I64 { ty } else { register })
     }
 
+    /// Hands the statement the registers that it shares with others as further operands.
+    fn with_kept_registers(
+        &mut self,
+        mut asm: Asm,
+        mut args: Vec<Value>,
+        mut types: Vec<Ty>,
+    ) -> Parts {
+        let Some(alone) = self.scopes.as_mut().and_then(|scopes| scopes.pass(&asm.text)) else {
+            return self.text_or_emulation(asm, &args, &types);
+        };
+        if alone.is_empty() && types.is_empty() {
+            return Parts::new();
+        }
+        let (outputs, mut written) = (types.len(), Vec::new());
+        asm.text = alone.text(outputs, args.len());
+        for (kept, is_written) in &alone.used {
+            let cell = self.cells.register(&mut self.b, kept);
+            args.push(self.b.load(cell, kept.ty));
+            asm.constraints.push(kept.constraint().into());
+            if *is_written {
+                asm.constraints.insert(types.len(), format!("={}", kept.constraint()));
+                types.push(kept.ty);
+                written.push(cell);
+            }
+        }
+        let mut results = self.text_or_emulation(asm, &args, &types);
+        for (cell, value) in written.into_iter().zip(results.drain(outputs..)) {
+            self.b.store(cell, value);
+        }
+        results
+    }
+
     fn text_or_emulation(&mut self, asm: Asm, args: &[Value], types: &[Ty]) -> Parts {
         let (start, emulated) = (self.b.block, self.b.m.new_block(&[]));
-        let carry =
-            *self.carry.get_or_insert_with(|| self.b.m.new_object(ObjectKind::Private, 1, 1));
         self.b.block = emulated;
-        let emulation = ptx::emulate(&mut self.b, self.map, carry, &asm, (args, types));
+        let emulation = ptx::emulate(&mut self.b, self.map, &mut self.cells, &asm, (args, types));
         let after = self.b.m.new_block(types);
         if let Ok(emulation) = &emulation {
             self.b.jump(after, &emulation.results);
         }
         self.b.block = start;
         let is_verbatim = match emulation {
-            Ok(emulation) if emulation.accesses_memory && self.module.options.checked => {
+            Ok(emulation) if emulation.can_be_guarded && self.module.options.checked => {
                 self.b.constant(Ty::Bool, 0)
             }
             Ok(emulation) if emulation.keep_text => self.b.value(Op::IsPtx, &[], Ty::Bool),
@@ -108,30 +139,4 @@ impl<'m> Importer<'_, 'm> {
         let results = self.b.emit(Op::Asm(Box::new(asm)), args, types);
         self.b.jump(after, &results)
     }
-}
-
-/// Turns LLVM's `$0`, `${0:r}`, `$$` and `%` back into `%0`, `%0`, `$` and `%%`.
-fn gcc_syntax(text: &str) -> String {
-    let mut result = String::new();
-    let mut chars = text.chars();
-    while let Some(next) = chars.next() {
-        match next {
-            '%' => result += "%%",
-            '$' => match chars.next() {
-                Some('$') => result.push('$'),
-                Some('(') => result.push('{'),
-                Some(')') => result.push('}'),
-                Some('|') => result.push('|'),
-                Some('{') => {
-                    let inside: String = chars.by_ref().take_while(|&next| next != '}').collect();
-                    let operand = inside.split(':').next().filter(|operand| !operand.is_empty());
-                    result.push('%');
-                    result += operand.unwrap_or("=");
-                }
-                digit => result.extend(['%'].into_iter().chain(digit)),
-            },
-            other => result.push(other),
-        }
-    }
-    result
 }

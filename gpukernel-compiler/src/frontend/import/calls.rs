@@ -189,8 +189,7 @@ impl<'m> Importer<'_, 'm> {
     /// Starts the body of a called function, which makes its own copy of each by-value struct.
     pub(super) fn callee_params(&mut self, callee: Val<'m>) -> Result<()> {
         self.b.block = self.b.m.functions[self.functions[&callee]].entry;
-        // A function that takes the flag from its caller, or leaves it to one, has been inlined.
-        self.carry = None;
+        self.cells.enter_function();
         let mut values = self.b.m.blocks[self.b.block].params.clone().into_iter();
         for (index, param) in (0..).zip(callee.params()) {
             let mut parts: Parts = values.by_ref().take(self.leaves(param.ty())?.len()).collect();

@@ -1,7 +1,10 @@
 //! Function bodies: blocks, phis and terminators.
 
+use rustc_hash::FxHashMap;
+
 use super::{Importer, Parts, integers};
 use crate::frontend::llvm::{Opcode, Val};
+use crate::frontend::ptx_text::{Reach, Scopes, statements};
 use crate::ir::graph::reverse_postorder;
 use crate::ir::{Cond, Edge, Flow, LoopHint, Op, Result, Scope, Terminator};
 
@@ -27,13 +30,19 @@ impl<'m> Importer<'_, 'm> {
                 self.values.insert(phi, parts);
             }
         }
+        let is_plain = statements(function).all(|(_, text)| !Reach::of(&text).is_opaque);
+        let mut scopes = FxHashMap::default();
+        scopes.extend(is_plain.then(|| (entry, Scopes::default())));
         for block in order {
-            self.b.block = self.blocks[&block];
+            (self.b.block, self.scopes) = (self.blocks[&block], scopes.remove(&block));
             for inst in block.instructions() {
                 if let Some(debug) = inst.debug_loc() {
                     self.b.loc = self.loc(Some(debug));
                 }
                 self.instruction(block, inst, is_kernel)?;
+            }
+            for (open, next) in self.scopes.iter().cycle().zip(block.successors()) {
+                scopes.entry(next).or_insert_with(|| open.clone()).join(open);
             }
         }
         self.b.block = self.b.m.new_block(&[]);

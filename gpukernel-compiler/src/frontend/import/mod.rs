@@ -29,6 +29,7 @@ use rustc_hash::FxHashMap;
 pub use self::globals::Globals;
 use self::globals::Pool;
 use super::llvm::{DataLayout, DebugLoc, Type, Val};
+use super::ptx_text::Scopes;
 use crate::ir::{
     BlockId, Builder, Frame, FunctionId, Loc, Module, ObjectId, ObjectKind, Result, SourceMap,
     Terminator, Value, Values, Wish,
@@ -70,8 +71,9 @@ struct Importer<'a, 'm> {
     dispatchers: FxHashMap<Type<'m>, FunctionId>,
     locs: FxHashMap<DebugLoc<'m>, Loc>,
     file: Rc<str>,
-    /// Where emulated PTX keeps its carry flag.
-    carry: Option<ObjectId>,
+    cells: ptx::Cells,
+    /// What inline PTX has left open at this point. `None` in a function whose text must stay as it is.
+    scopes: Option<Scopes>,
     opaque_asm: FxHashMap<String, String>,
 }
 
@@ -96,7 +98,8 @@ pub fn import<'m>(
         dispatchers: FxHashMap::default(),
         locs: FxHashMap::default(),
         file: "".into(),
-        carry: None,
+        cells: ptx::Cells::default(),
+        scopes: None,
         opaque_asm: FxHashMap::default(),
     };
     importer.kernel_params(kernel, layout)?;
@@ -106,7 +109,8 @@ pub fn import<'m>(
         importer.body(callee, false)?;
     }
     importer.b.terminate(Terminator::default());
-    let Importer { module, opaque_asm, b, .. } = importer;
+    let Importer { module, opaque_asm, b, cells, .. } = importer;
+    cells.start_clock(b.m);
     for object in b.m.objects.iter_mut() {
         if let ObjectKind::Variable(index) = object.kind {
             object.size = module.globals.size(index);

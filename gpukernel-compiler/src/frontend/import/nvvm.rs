@@ -29,6 +29,7 @@ pub fn special_register(b: &mut Builder<'_>, name: &str) -> Option<Value> {
     }
     let (bits, inverted) = match name {
         "warpsize" => return Some(b.i32(32)),
+        "nwarpid" => return Some(b.i32(64)),
         "warpid" => {
             let thread = b.special(Special::Thread);
             return Some(b.int_by(IntOp::LShr, thread, 5));

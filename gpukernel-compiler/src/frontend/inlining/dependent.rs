@@ -3,12 +3,14 @@
 //! - One may need a constant argument: for an immediate operand of inline PTX, for the size of an
 //!   array, or to drop the branch with something that we refuse.
 //! - One may take PTX's carry flag from its caller, or leave it to one. No call preserves that.
+//! - One may share a register or a scope of inline PTX with its caller.
 
 use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::survey::is_defined;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
+use crate::frontend::ptx_text::Links;
 use crate::frontend::repairs::CLASS_INPUT;
 use crate::ir::SIZE_LIMIT;
 
@@ -17,13 +19,17 @@ const PROVIDED: [&str; 5] = ["llvm.", "gk.cl.", "__gk_", "__assert", "__cxa_"];
 const CARRY_READERS: [&str; 3] = ["addc.", "subc.", "madc."];
 
 /// Asks LLVM to inline the calls of such functions. Returns whether there were any.
-pub fn mark_dependent_calls(module: &Module<'_>, recursive: &FxHashSet<String>) -> bool {
+pub fn mark_dependent_calls(
+    module: &Module<'_>,
+    recursive: &FxHashSet<String>,
+    links: &Links,
+) -> bool {
     let functions: Vec<_> = Val::functions(module).filter(|&it| is_defined(it)).collect();
     let is_called = |function: &Val<'_>| function.users().next().is_some();
     if !functions.iter().any(is_called) {
         return false;
     }
-    let mut dependent = FxHashSet::default();
+    let mut dependent = FxHashSet::from_iter(links.incomplete(module));
     for &function in &functions {
         dependent.extend(carry_sources(function));
         if function.body().any(needs_constants) {

@@ -52,6 +52,12 @@ impl Val<'_> {
         lacked
     }
 
+    pub fn remove_call_attribute(self, name: &str) {
+        assert!(self.is(LLVMIsACallInst));
+        let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
+        ffi!(LLVMRemoveCallSiteEnumAttribute, self.0, index, kind);
+    }
+
     /// Returns whether the instruction had it.
     pub fn remove_metadata(self, key: &str) -> bool {
         let had = self.has_metadata(key);

@@ -83,10 +83,7 @@ fn dot(
 ) -> Value {
     use Element::*;
     let (function, variant) = match elements[0] {
-        F64 => {
-            let step = |sum, (&x, &y)| b.builtin("GK_FMA", &[x, y, sum], Ty::F64);
-            return row.iter().zip(column).fold(sum, step);
-        }
+        F64 => ("gk_dot_double", None),
         F16 => ("gk_dot_half", None),
         BF16 => ("gk_dot_bfloat16", None),
         TF32 => ("gk_dot_tf32", None),

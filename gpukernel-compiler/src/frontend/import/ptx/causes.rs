@@ -1,11 +1,11 @@
 //! Why a statement is not emulated, in words that follow "because".
 
 use super::Machine;
-use super::parse::{Statement, is_in_name};
+use crate::frontend::ptx_text::{Statement, is_in_name};
 
 /// PTX's special registers that have no counterpart elsewhere, without their numbers and suffixes.
-const SPECIAL_REGISTERS: &str = "aggr cluster clusterid current envreg globaltimer gridid is \
-    nclusterid nsmid nwarpid pm reserved smid total";
+const SPECIAL_REGISTERS: &str = "aggr cluster clusterid current envreg gridid is \
+    nclusterid nsmid pm reserved smid total";
 
 impl Machine<'_, '_> {
     /// Gives up on the current statement. The first cause that is given stands.
@@ -19,24 +19,13 @@ impl Machine<'_, '_> {
         let stem = operand.strip_prefix('%').and_then(|name| name.split('_').next());
         let stem = stem.map(|name| name.trim_end_matches(|it: char| it.is_ascii_digit()));
         let stem = stem.and_then(|name| name.split('.').next()).unwrap_or_default();
-        self.fail(if stem == "clock" {
-            "it reads the GPU's clock, as `clock()` and `clock64()` do".to_owned()
-        } else if SPECIAL_REGISTERS.split(' ').any(|special| special == stem) {
+        self.fail(if SPECIAL_REGISTERS.split(' ').any(|special| special == stem) {
             format!("the special register `{operand}` is not emulated")
         } else if operand.chars().all(is_in_name) {
             format!("`{operand}` is declared outside this `asm` statement")
         } else {
             format!("the operand `{operand}` is not emulated")
         })
-    }
-
-    pub(super) fn branch(&mut self) -> Option<()> {
-        match self.operands[..] {
-            [label] if !self.labels.contains(&label) => {
-                self.fail(format!("the label `{label}` is outside this `asm` statement"))
-            }
-            _ => self.fail("branches are not emulated"),
-        }
     }
 
     /// The cause that a handler gave, or else the form of the statement.

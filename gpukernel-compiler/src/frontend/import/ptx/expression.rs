@@ -1,5 +1,7 @@
 //! PTX's constant expressions on integers, such as `(1 << 4) - 2`.
 
+use crate::frontend::ptx_text::is_in_name;
+
 /// The binary operators, from the loosest to the tightest.
 const LEVELS: [&[&str]; 6] = [&["|"], &["^"], &["&"], &["<<", ">>"], &["+", "-"], &["*", "/"]];
 /// Bounds the recursion.
@@ -56,7 +58,7 @@ impl<F: Fn(&str) -> Option<i64>> Reader<'_, F> {
             Some(_) => self.unary().map(|value| !value),
             None => {
                 let rest = self.rest.trim_start();
-                let end = rest.find(|letter| !super::parse::is_in_name(letter));
+                let end = rest.find(|letter| !is_in_name(letter));
                 let word;
                 (word, self.rest) = rest.split_at(end.unwrap_or(rest.len()));
                 (self.word)(word)

@@ -46,6 +46,9 @@ pub fn is_known(opcode: &str) -> bool {
 
 impl Machine<'_, '_> {
     pub(super) fn integer(&mut self, opcode: &str) -> Option<()> {
+        if let Some(pair) = self.take_any(&["s16x2", "u16x2"]) {
+            return self.integer_pair(opcode, pair == "s16x2");
+        }
         let kind = self.kind().filter(|kind| kind.ty.is_int())?;
         let pick = |signed, unsigned| if kind.signed { signed } else { unsigned };
         let value = match opcode {
@@ -70,13 +73,8 @@ impl Machine<'_, '_> {
                 )
             }
             "min" | "max" => {
-                let [x, y] = self.sources([kind; 2])?;
-                let below = self.b.compare(if kind.signed { Cond::SLt } else { Cond::ULt }, x, y);
-                if opcode == "min" {
-                    self.b.select(below, x, y)
-                } else {
-                    self.b.select(below, y, x)
-                }
+                let ([x, y], relu) = (self.sources([kind; 2])?, self.take("relu"));
+                self.extreme_of(opcode == "max", kind.signed, relu, [x, y])
             }
             "neg" | "abs" | "cnot" => {
                 let [x] = self.sources([kind])?;
@@ -103,6 +101,24 @@ impl Machine<'_, '_> {
             _ => self.in_prelude(opcode, kind)?,
         };
         self.give(value, false)
+    }
+
+    fn integer_pair(&mut self, opcode: &str, signed: bool) -> Option<()> {
+        let operands =
+            self.sources([Kind::U32; 2]).filter(|_| matches!(opcode, "add" | "min" | "max"))?;
+        let relu = self.take("relu");
+        let value = self.each_lane(&operands, 2, |this, lane| match opcode {
+            "add" => this.b.int(IntOp::Add, lane[0], lane[1]),
+            _ => this.extreme_of(opcode == "max", signed, relu, [lane[0], lane[1]]),
+        });
+        self.give(value, false)
+    }
+
+    fn extreme_of(&mut self, greater: bool, signed: bool, relu: bool, [x, y]: [Value; 2]) -> Value {
+        let below = self.b.compare(if signed { Cond::SLt } else { Cond::ULt }, x, y);
+        let chosen = if greater { self.b.select(below, y, x) } else { self.b.select(below, x, y) };
+        let zero = self.b.constant(self.b.ty(x), 0);
+        if relu { self.extreme_of(true, signed, false, [chosen, zero]) } else { chosen }
     }
 
     fn simple(&mut self, op: IntOp, kind: Kind) -> Option<Value> {

@@ -2,8 +2,11 @@
 
 use super::Machine;
 use super::causes::unknown_modifier;
+use super::formats::Format;
 use super::moves::elements;
-use crate::ir::{AtomicOp, Cast, IntOp, Mem, Named, Op, Scope, Space, Ty, Value};
+use crate::ir::{
+    AtomicOp, Cast, Cond, Edge, IntOp, Mem, Named, Op, Scope, Space, Terminator, Ty, Value,
+};
 
 const SPACES: &[&str] = &["global", "shared", "shared::cta", "local", "const"];
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "wb", "wt", "nc", "weak"];
@@ -65,13 +68,13 @@ impl Machine<'_, '_> {
         let offset =
             self.evaluate(&format!("0{offset}")).or_else(|| self.unknown_operand(inside))?;
         let pointer = match self.b.ty(base) {
-            Ty::Ptr(_) => base,
-            Ty::I32 | Ty::I64 if space == Some(Space::Shared) => {
+            Ty::I32 | Ty::I64 | Ty::Ptr(_) if space == Some(Space::Shared) => {
+                let base = self.b.reinterpret(base, Ty::int(self.b.ty(base).bits()));
                 // The base alone may lie outside the array, where it would be taken for another's.
                 let address = self.b.int_by(IntOp::Add, base, offset as u64);
                 return Some(self.b.cast(Cast::FromShared, address, Ty::PTR));
             }
-            Ty::I64 => self.b.reinterpret(base, Ty::PTR),
+            Ty::I64 | Ty::Ptr(_) => self.b.reinterpret(base, Ty::PTR),
             _ => return self.fail("only shared memory has addresses of fewer than 64 bits"),
         };
         Some(self.b.offset(pointer, offset as u64))
@@ -130,9 +133,13 @@ impl Machine<'_, '_> {
             .try_for_each(|(operand, value)| self.write(operand, value, kind.signed))
     }
 
+    /// Each element of a vector is an atomic of its own.
     fn atomic(&mut self, gives: bool, space: Option<Space>) -> Option<()> {
-        let kind = self.kind().filter(|kind| kind.ty.bits() >= 16)?;
-        let op = match (self.modifiers.pop()?, kind.ty.is_float()) {
+        self.modifiers.retain(|modifier| !["noftz", "v2", "v4", "v8"].contains(modifier));
+        let short = self.short_format();
+        let kind =
+            short.map(Format::register).or_else(|| self.kind()).filter(|it| it.ty.bits() >= 16)?;
+        let op = match (self.modifiers.pop()?, kind.ty.is_float() || short.is_some()) {
             ("add", true) => AtomicOp::FAdd,
             (_, true) => return None,
             (name @ ("min" | "max"), _) => {
@@ -140,15 +147,38 @@ impl Machine<'_, '_> {
             }
             (name, _) => AtomicOp::from_name(name).filter(|_| !name.starts_with('f'))?,
         };
-        let operands = self.operands.get(usize::from(gives)..)?.to_vec();
-        let (place, rest) = operands
-            .split_first()
-            .filter(|(_, rest)| rest.len() == 1 + usize::from(op == AtomicOp::CompareSwap))?;
-        let mut args = vec![self.address(place, space)?];
-        for operand in rest {
-            args.push(self.read(operand, kind)?);
+        let (place, data, new) = match (self.operands.get(usize::from(gives)..)?, op) {
+            (&[place, expected, new], AtomicOp::CompareSwap) => {
+                (place, expected, Some(self.read(new, kind)?))
+            }
+            (&[place, data], _) if op != AtomicOp::CompareSwap => (place, data, None),
+            _ => return None,
+        };
+        let (start, mut olds) = (self.address(place, space)?, Vec::new());
+        for (index, operand) in (0..).zip(self.read_all(&elements(data), kind)?) {
+            let address = self.b.offset(start, index * u64::from(kind.ty.bytes()));
+            let args: Vec<_> = [address, operand].into_iter().chain(new).collect();
+            olds.push(match short {
+                Some(format) => self.add_short(address, operand, format),
+                None => self.b.value(Op::Atomic(op), &args, kind.ty),
+            });
         }
-        let old = self.b.value(Op::Atomic(op), &args, kind.ty);
-        if gives { self.give(old, false) } else { Some(()) }
+        match self.operands[0] {
+            results if gives && results != "_" => self.write_all(&elements(results), &olds),
+            _ => Some(()),
+        }
+    }
+
+    /// The first guess is zero, not a load, which would race with other threads' atomics.
+    fn add_short(&mut self, address: Value, operand: Value, format: Format) -> Value {
+        let (b, ty) = (&mut *self.b, format.register().ty);
+        let (again, done, zero) = (b.m.new_block(&[ty]), b.m.new_block(&[]), b.constant(ty, 0));
+        let guess = b.jump(again, &[zero])[0];
+        let pairs = if format.lanes == 2 { "2" } else { "" };
+        let sum = b.builtin(format!("gk_{}_add{pairs}", format.family()), &[guess, operand], ty);
+        let seen = b.value(Op::Atomic(AtomicOp::CompareSwap), &[address, guess, sum], ty);
+        let swapped = b.compare(Cond::Eq, seen, guess);
+        b.end(Terminator::branch(swapped, done, Edge::new(again, &[seen])), done);
+        seen
     }
 }

@@ -4,21 +4,26 @@
 //! every modifier, so one that is not known is never ignored.
 
 mod causes;
+mod cells;
+mod clocks;
+mod control;
 mod convert;
 mod copies;
 mod expression;
 mod floats;
+mod formats;
 mod integers;
 mod matrices;
 mod memory;
 mod moves;
-mod parse;
 mod registers;
 mod threads;
 
-use self::parse::{Item, Statement};
+pub use self::cells::Cells;
+use self::control::Labels;
 use self::registers::Registers;
-use crate::ir::{Builder, Edge, ObjectId, SourceMap, Terminator, Ty, Value, Values};
+use crate::frontend::ptx_text::{Item, Statement, items};
+use crate::ir::{Builder, SourceMap, Ty, Value, Values};
 
 pub struct Emulation {
     pub results: Values,
@@ -26,8 +31,8 @@ pub struct Emulation {
     /// and must not see `trap`, which would destroy the context, or the constant and local spaces,
     /// whose addresses are generic ones here.
     pub keep_text: bool,
-    /// Whether it reads or writes memory, which checked mode can guard only in the emulation.
-    pub accesses_memory: bool,
+    /// Whether checked mode should have the emulation on NVIDIA too, where it can guard an access.
+    pub can_be_guarded: bool,
 }
 
 /// The first statement that cannot be emulated.
@@ -44,12 +49,12 @@ pub struct Machine<'a, 'f> {
     b: &'a mut Builder<'f>,
     map: &'a mut SourceMap,
     registers: Registers,
-    /// Holds the carry flag from one `asm` statement to the next.
-    carry_cell: ObjectId,
+    cells: &'a mut Cells,
     /// What is left of the current instruction.
     modifiers: Vec<&'a str>,
     operands: Vec<&'a str>,
-    labels: Vec<&'a str>,
+    labels: Labels<'a>,
+    reads_clock: bool,
     cause: Option<String>,
 }
 
@@ -85,83 +90,80 @@ impl Kind {
 pub fn emulate(
     b: &mut Builder<'_>,
     map: &mut SourceMap,
-    carry_cell: ObjectId,
+    cells: &mut Cells,
     asm: &crate::ir::Asm,
     (args, results): (&[Value], &[Ty]),
 ) -> Result<Emulation, NotEmulated> {
-    let text = parse::strip_comments(&asm.text.replace("%%", "%"));
+    let text = asm.text.replace("%%", "%");
     let registers = Registers::new(b, &asm.constraints, args, results);
-    let items = parse::items(&text);
-    let labels = items.iter().filter_map(Item::label).collect();
-    let (modifiers, operands) = (Vec::new(), Vec::new());
-    let mut machine =
-        Machine { b, map, registers, carry_cell, modifiers, operands, labels, cause: None };
-    let (mut computes, mut must_emulate, mut accesses_memory) = (false, false, false);
-    for item in items {
+    let items = items(&text);
+    let (modifiers, operands, labels) = (Vec::new(), Vec::new(), Labels::new(&items));
+    let mut machine = Machine {
+        b,
+        map,
+        registers,
+        cells,
+        modifiers,
+        operands,
+        labels,
+        reads_clock: false,
+        cause: None,
+    };
+    for (index, item) in items.iter().enumerate() {
+        machine.labels.pass(index, item);
         match item {
             Item::Open => machine.registers.open_scope(),
             Item::Close => machine.registers.close_scope(),
-            // Only a branch can use it, and none is emulated.
-            Item::Label(_) => computes = true,
-            Item::Statement(statement) => {
-                computes |= statement.opcode != "mov";
-                accesses_memory |= ACCESSES.contains(&statement.opcode)
-                    && !statement.modifiers.contains(&"mbarrier");
-                must_emulate |= matches!(statement.opcode, "trap" | "brkpt")
-                    || statement.modifiers.iter().any(|space| matches!(*space, "const" | "local"));
-                machine.statement(&statement).ok_or_else(|| NotEmulated {
-                    statement: statement.text.split_whitespace().collect::<Vec<_>>().join(" "),
-                    cause: machine.cause_of(&statement),
-                })?;
-            }
+            Item::Label(name) => machine.label(name),
+            Item::Statement(statement) => machine.statement(statement)?,
         }
     }
+    machine.join_labels();
     machine.save_carry();
-    let keep_text = (computes || !machine.registers.is_balanced()) && !must_emulate;
+
+    let any = |test: fn(&Statement<'_>) -> bool| {
+        items.iter().any(|item| matches!(item, Item::Statement(statement) if test(statement)))
+    };
+    let computes = any(|it| it.opcode != "mov") || items.iter().any(|it| it.label().is_some());
+    let must_emulate = any(|it| {
+        matches!(it.opcode, "trap" | "brkpt")
+            || it.modifiers.iter().any(|space| matches!(*space, "const" | "local"))
+    });
+    // Other statements find these in the hardware.
+    let has_state = machine.reads_clock
+        || !machine.registers.is_balanced()
+        || any(|it| {
+            it.uses_carry() || it.opcode == "mbarrier" || it.modifiers.contains(&"mbarrier")
+        });
     Ok(Emulation {
         results: machine.registers.results(machine.b, results),
-        keep_text,
-        accesses_memory,
+        keep_text: (computes || has_state) && !must_emulate,
+        can_be_guarded: any(|it| ACCESSES.contains(&it.opcode)) && !has_state,
     })
 }
 
 impl<'a> Machine<'a, '_> {
-    fn statement(&mut self, statement: &Statement<'a>) -> Option<()> {
-        let Some(guard) = statement.guard else {
-            return self.instruction(statement);
+    fn statement(&mut self, statement: &Statement<'a>) -> Result<(), NotEmulated> {
+        let outcome = match statement.guard {
+            Some(guard) => self.guarded(guard, statement),
+            None => self.instruction(statement),
         };
-        let (condition, before) = (self.read(guard, Kind::PREDICATE)?, self.registers.values());
-        let (skip, taken) = (self.b.block, self.b.m.new_block(&[]));
-        self.b.block = taken;
-        self.instruction(statement)?;
-        if statement.modifiers.contains(&"cc")
-            || ["addc", "subc", "madc"].contains(&statement.opcode)
-        {
-            return self.fail("the carry flag is not emulated under a guard");
-        }
-        let now = self.registers.values();
-        let changed: Vec<_> =
-            (0..before.len()).filter(|&index| before[index] != now[index]).collect();
-        let new: Values = changed.iter().map(|&index| now[index]).collect();
-        let after = self.b.m.new_block(&self.b.m.types(&new));
-        self.b.end(Terminator::jump(Edge::new(after, &new)), skip);
-        let old: Values = changed
-            .iter()
-            .map(|&index| self.b.reinterpret(before[index], self.b.m.ty(now[index])))
-            .collect();
-        let merged =
-            self.b.end(Terminator::branch(condition, taken, Edge::new(after, &old)), after);
-        changed.into_iter().zip(merged).for_each(|(index, value)| self.registers.set(index, value));
-        Some(())
+        outcome.ok_or_else(|| NotEmulated {
+            statement: statement.text.split_whitespace().collect::<Vec<_>>().join(" "),
+            cause: self.cause_of(statement),
+        })
     }
 
     fn instruction(&mut self, statement: &Statement<'a>) -> Option<()> {
         (self.modifiers, self.operands) = (statement.modifiers.clone(), statement.operands.clone());
         let is_float = self.modifiers.iter().any(|it| FLOAT_TYPES.contains(it));
         match statement.opcode {
-            "" => self.declare(),
+            "" if self.take("pragma") => Some(()),
+            "" => self.declare(statement),
             "mov" => self.mov(),
+            "cvt" if self.take("pack") => self.pack(),
             "cvt" => self.convert(),
+            "testp" => self.classify(),
             "bra" => self.branch(),
             opcode @ ("setp" | "set" | "selp" | "slct") => self.choose(opcode),
             opcode @ ("ld" | "ldu" | "st" | "atom" | "red" | "cvta" | "isspacep" | "membar"

@@ -2,17 +2,20 @@
 
 use inkwell::llvm_sys::LLVMRealPredicate::*;
 
-use super::{Kind, Machine, parse};
+use super::causes::is_type;
+use super::formats::{Format, Limits};
+use super::{Kind, Machine};
 use crate::frontend::import::shape::Leaf;
 use crate::frontend::import::{bits, floats};
-use crate::ir::{Cond, IntOp, Ty, Value};
+use crate::frontend::ptx_text::list;
+use crate::ir::{Cond, IntOp, Named, Ty, Value, Values};
 
 /// The elements of `{a, b}`, or else the operand itself.
 pub fn elements(operand: &str) -> Vec<&str> {
     operand
         .strip_prefix('{')
         .and_then(|rest| rest.strip_suffix('}'))
-        .map_or_else(|| vec![operand], parse::list)
+        .map_or_else(|| vec![operand], list)
 }
 
 impl Machine<'_, '_> {
@@ -44,44 +47,69 @@ impl Machine<'_, '_> {
     }
 
     pub(super) fn choose(&mut self, opcode: &str) -> Option<()> {
+        if matches!(opcode, "setp" | "set") {
+            return self.set(opcode == "setp");
+        }
         let kind = self.kind()?;
         let (condition, x, y) = match opcode {
             "selp" => self
                 .sources([kind, kind, Kind::PREDICATE])
                 .map(|[x, y, condition]| (condition, x, y))?,
-            "slct" => {
+            _ => {
                 let chosen = self.kind()?;
                 let ([x, y, selector], zero) =
                     (self.sources([chosen, chosen, kind])?, self.b.constant(kind.ty, 0));
                 (self.relate("ge", kind, selector, zero)?, x, y)
-            }
-            "setp" => return self.test(kind).and_then(|both| self.write_pair(both)),
-            _ => {
-                let ty = self.kind()?.ty;
-                let yes = if ty == Ty::F32 { 1f32.to_bits().into() } else { u64::MAX };
-                (self.test(kind)?[0], self.b.constant(ty, yes), self.b.constant(ty, 0))
             }
         };
         let value = self.b.select(condition, x, y);
         self.give(value, false)
     }
 
-    /// A comparison and its negation, each combined with a third operand if there is one.
-    fn test(&mut self, kind: Kind) -> Option<[Value; 2]> {
-        let (op, [x, y, other]) = match self.take_any(&["and", "or", "xor"]) {
-            Some(name) => {
-                (crate::ir::Named::from_name(name)?, self.sources([kind, kind, Kind::PREDICATE])?)
-            }
-            None => (
-                IntOp::Or,
-                self.sources([kind; 2]).map(|[x, y]| [x, y, self.b.constant(Ty::Bool, 0)])?,
-            ),
+    /// `setp` or `set`. A second predicate gets the upper lane's outcome, or else the opposite one.
+    fn set(&mut self, gives_predicates: bool) -> Option<()> {
+        let combine = self.take_any(&["and", "or", "xor"]).and_then(IntOp::from_name);
+        let other = match combine {
+            Some(_) => self.operands.pop().and_then(|last| self.read(last, Kind::PREDICATE))?,
+            None => self.b.constant(Ty::Bool, 0),
         };
-        let flushes = self.take("ftz");
-        let (x, y, relation) =
-            (self.flush(x, flushes), self.flush(y, flushes), self.modifiers.pop()?);
-        let holds = self.relate(relation, kind, x, y)?;
-        Some([holds, self.b.not(holds)].map(|outcome| self.b.int(op, outcome, other)))
+        let (kind, pairs) = self.compared()?;
+        let relation = self.modifiers.extract_if(.., |it| !is_type(it)).next()?;
+        let outcomes = pairs.iter().map(|&[x, y]| self.relate(relation, kind, x, y));
+        let mut outcomes = outcomes.collect::<Option<Values>>()?;
+        if gives_predicates && outcomes.len() == 1 {
+            outcomes.push(self.b.not(outcomes[0]));
+        }
+        for outcome in &mut outcomes {
+            *outcome = self.b.int(combine.unwrap_or(IntOp::Or), *outcome, other);
+        }
+        if gives_predicates {
+            return self.write_pair([outcomes[0], outcomes[1]]);
+        }
+        let name = self.modifiers.pop()?;
+        let (bits, yes) = match Format::parse(name) {
+            Some(format) => (format.bits(), format.one_bits()),
+            None => (Kind::parse(name)?.ty.bits() / outcomes.len() as u32, u64::MAX),
+        };
+        let [yes, no] = [yes, 0].map(|answer| self.b.constant(Ty::int(bits), answer));
+        let lanes: Values = outcomes.iter().map(|&holds| self.b.select(holds, yes, no)).collect();
+        let value = self.join(&lanes);
+        self.give(value, false)
+    }
+
+    /// The two operands of each lane. 16-bit floats come as `float`s.
+    fn compared(&mut self) -> Option<(Kind, Vec<[Value; 2]>)> {
+        let ftz = self.take("ftz");
+        let Some(format) = self.short_format() else {
+            let kind = self.kind()?;
+            return Some((kind, vec![self.sources([kind; 2])?.map(|it| self.flush(it, ftz))]));
+        };
+        let [x, y] = self.sources([format.register(); 2])?.map(|operand| {
+            let operand = self.limit(operand, format, Limits { ftz, ..Limits::default() });
+            self.split(operand, format.lanes)
+        });
+        let pairs = x.into_iter().zip(y).map(|(x, y)| [x, y].map(|it| self.widen(it, format)));
+        Some((Kind::unsigned(Ty::F32), pairs.collect()))
     }
 
     fn relate(&mut self, relation: &str, kind: Kind, x: Value, y: Value) -> Option<Value> {

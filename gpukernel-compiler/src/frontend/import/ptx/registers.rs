@@ -1,13 +1,15 @@
 //! PTX's registers, and reading and writing operands.
 
-use super::parse::{Literal, literal};
 use super::{Kind, Machine, expression};
 use crate::frontend::import::nvvm::special_register;
+use crate::frontend::ptx_text::{Literal, Statement, declared_names, literal};
 use crate::ir::{Builder, Cast, IntOp, Ty, Value, Values};
 
 /// The `asm` statement's operands, named `%0` onwards, then what it declares, innermost last.
 pub struct Registers {
     all: Vec<(String, Value)>,
+    /// Which of them are immediate operands.
+    immediates: Vec<usize>,
     scopes: Vec<usize>,
     closed_unopened: bool,
     pub carry: Option<Value>,
@@ -34,7 +36,9 @@ impl Registers {
             .enumerate()
             .map(|(index, value)| (format!("%{index}"), value))
             .collect();
-        Self { all, scopes: Vec::new(), closed_unopened: false, carry: None }
+        let is_immediate = |&index: &usize| matches!(&*constraints[index], "n" | "i");
+        let immediates = (0..constraints.len()).filter(is_immediate).collect();
+        Self { all, immediates, scopes: Vec::new(), closed_unopened: false, carry: None }
     }
 
     pub fn open_scope(&mut self) {
@@ -57,6 +61,11 @@ impl Registers {
         self.all.iter().map(|&(_, value)| value).collect()
     }
 
+    /// The indices of those that an instruction can write.
+    pub fn changing(&self) -> Vec<usize> {
+        (0..self.all.len()).filter(|index| !self.immediates.contains(index)).collect()
+    }
+
     pub fn set(&mut self, index: usize, value: Value) {
         self.all[index].1 = value;
     }
@@ -71,7 +80,7 @@ impl Registers {
 }
 
 /// The bits of `value` as `ty`, cut or extended.
-fn fit(b: &mut Builder<'_>, value: Value, ty: Ty, signed: bool) -> Value {
+pub fn fit(b: &mut Builder<'_>, value: Value, ty: Ty, signed: bool) -> Value {
     let from = b.ty(value);
     if from.bits() == ty.bits() {
         return b.reinterpret(value, ty);
@@ -84,7 +93,7 @@ fn fit(b: &mut Builder<'_>, value: Value, ty: Ty, signed: bool) -> Value {
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn declare(&mut self) -> Option<()> {
+    pub(super) fn declare(&mut self, statement: &Statement<'_>) -> Option<()> {
         if !self.take("reg") {
             let directive = *self.modifiers.first()?;
             return self.fail(format!("the directive `.{directive}` is not emulated"));
@@ -100,15 +109,8 @@ impl Machine<'_, '_> {
             None => self.kind()?.ty,
         };
         let zero = self.b.constant(ty, 0);
-        for operand in &self.operands {
-            let names = match operand.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
-                Some((stem, count)) => {
-                    (0..count.parse::<u8>().ok()?).map(|index| format!("{stem}{index}")).collect()
-                }
-                None => vec![(*operand).to_owned()],
-            };
-            self.registers.all.extend(names.into_iter().map(|name| (name, zero)));
-        }
+        let names = declared_names(statement)?;
+        self.registers.all.extend(names.into_iter().map(|name| (name, zero)));
         Some(())
     }
 
@@ -148,7 +150,10 @@ impl Machine<'_, '_> {
                 Some(number) => self.b.constant(kind.ty, number as u64),
                 None => operand
                     .strip_prefix('%')
-                    .and_then(|name| special_register(self.b, &name.replace('_', ".")))
+                    .and_then(|name| {
+                        self.clock(name)
+                            .or_else(|| special_register(self.b, &name.replace('_', ".")))
+                    })
                     .or_else(|| self.unknown_operand(operand))?,
             },
         };
@@ -206,14 +211,14 @@ impl Machine<'_, '_> {
 
     pub(super) fn carry(&mut self) -> Value {
         self.registers.carry.unwrap_or_else(|| {
-            let cell = self.b.address(self.carry_cell);
+            let cell = self.cells.carry(self.b);
             self.b.load(cell, Ty::Bool)
         })
     }
 
     pub(super) fn save_carry(&mut self) {
-        if let Some(carry) = self.registers.carry {
-            let cell = self.b.address(self.carry_cell);
+        if let Some(carry) = self.registers.carry.take() {
+            let cell = self.cells.carry(self.b);
             self.b.store(cell, carry);
         }
     }

@@ -1,4 +1,14 @@
-//! Splits inline PTX into statements.
+//! Splits inline PTX into statements, and finds what they share with other `asm` statements.
+
+mod links;
+mod spans;
+
+pub use self::links::{Links, statements};
+pub use self::spans::{Kept, Reach, Scopes};
+use super::llvm::Val;
+
+/// The most registers that `name<count>` may declare.
+const LONGEST_RANGE: u16 = 1024;
 
 /// An instruction or a declaration, such as `@!p add.cc.u32 d, a, b`.
 pub struct Statement<'t> {
@@ -9,6 +19,31 @@ pub struct Statement<'t> {
     pub opcode: &'t str,
     pub modifiers: Vec<&'t str>,
     pub operands: Vec<&'t str>,
+}
+
+impl Statement<'_> {
+    pub fn is_declaration(&self) -> bool {
+        self.opcode.is_empty() && self.modifiers.first() != Some(&"pragma")
+    }
+
+    pub fn uses_carry(&self) -> bool {
+        self.modifiers.contains(&"cc") || ["addc", "subc", "madc"].contains(&self.opcode)
+    }
+}
+
+/// The names in a declaration, where `r<2>` stands for `r0` and `r1`.
+pub fn declared_names(declaration: &Statement<'_>) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for operand in &declaration.operands {
+        match operand.strip_suffix('>').and_then(|rest| rest.split_once('<')) {
+            Some((stem, count)) => {
+                let count = count.trim().parse().ok().filter(|&count| count <= LONGEST_RANGE)?;
+                names.extend((0..count).map(|index: u16| format!("{}{index}", stem.trim_end())));
+            }
+            None => names.push((*operand).to_owned()),
+        }
+    }
+    Some(names).filter(|names| names.iter().all(|name| name.chars().all(is_in_name)))
 }
 
 pub enum Item<'t> {
@@ -24,7 +59,38 @@ impl<'t> Item<'t> {
     }
 }
 
-pub fn strip_comments(text: &str) -> String {
+/// The text of inline PTX as GCC would take it, without comments.
+pub fn text_of(asm: Val<'_>) -> String {
+    strip_comments(&gcc_syntax(&asm.asm_text()))
+}
+
+/// Turns LLVM's `$0`, `${0:r}`, `$$` and `%` back into `%0`, `%0`, `$` and `%%`.
+fn gcc_syntax(text: &str) -> String {
+    let mut result = String::new();
+    let mut chars = text.chars();
+    while let Some(next) = chars.next() {
+        match next {
+            '%' => result += "%%",
+            '$' => match chars.next() {
+                Some('$') => result.push('$'),
+                Some('(') => result.push('{'),
+                Some(')') => result.push('}'),
+                Some('|') => result.push('|'),
+                Some('{') => {
+                    let inside: String = chars.by_ref().take_while(|&next| next != '}').collect();
+                    let operand = inside.split(':').next().filter(|operand| !operand.is_empty());
+                    result.push('%');
+                    result += operand.unwrap_or("=");
+                }
+                digit => result.extend(['%'].into_iter().chain(digit)),
+            },
+            other => result.push(other),
+        }
+    }
+    result
+}
+
+fn strip_comments(text: &str) -> String {
     let mut kept = String::new();
     let mut rest = text;
     while let Some(start) = [rest.find("//"), rest.find("/*")].into_iter().flatten().min() {
@@ -55,6 +121,11 @@ pub fn items(mut text: &str) -> Vec<Item<'_>> {
 
 pub fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "_$%".contains(letter)
+}
+
+/// The names and numbers in `text`.
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty())
 }
 
 /// The label that `text` starts with, and the rest.
