@@ -23,6 +23,9 @@ const FORCE_INLINED: Bounds = &[(1_024, 3_000), (32, 200_000)];
 /// Counts only the copies that are written out. Those that `#pragma unroll` makes are asked for
 /// twice over, and tiled kernels are made of them.
 const FORCE_INLINED_BY_HAND: Bounds = &[(512, 3_000), (128, 6_000)];
+/// A call of a lambda keeps all that it captures in memory, for its caller too, and a pointer in
+/// memory has no known address space. That costs more than many copies do.
+const CAPTURING: Bounds = &[(128, 30_000), (32, 200_000)];
 /// These are inlined in our IR, where their calls may first come to share one copy.
 const WITH_SYNC_POINTS: Bounds = &[(100, 5_500)];
 
@@ -175,7 +178,9 @@ impl<'a> Planner<'a> {
             let growth = weight.saturating_mul(copies.saturating_sub(1));
             bounds.iter().any(|&(least, most)| weight >= least && growth >= most)
         };
-        if self.survey.functions[index].synchronises {
+        if self.survey.functions[index].captures {
+            passes(CAPTURING, copies.all)
+        } else if self.survey.functions[index].synchronises {
             passes(WITH_SYNC_POINTS, copies.all)
         } else if self.wishes[index] == Some(Wish::Inline) {
             passes(FORCE_INLINED, copies.all) || passes(FORCE_INLINED_BY_HAND, copies.written)

@@ -35,6 +35,8 @@ pub struct Measured {
     pub synchronises: bool,
     /// Itself or in a call.
     pub calls_pointers: bool,
+    /// Whether it is a lambda that reaches its caller's variables or pointers.
+    pub captures: bool,
     has_loop: bool,
 }
 
@@ -69,6 +71,7 @@ impl Survey {
                 is_recursive: group.len() > 1 || calls[&member].contains(&member),
                 synchronises,
                 calls_pointers,
+                captures: captures(member),
                 has_loop: has_loop(member),
             }));
         }
@@ -144,6 +147,22 @@ pub fn is_defined(callee: Val<'_>) -> bool {
 
 fn is_pointer(callee: Val<'_>) -> bool {
     !callee.is_function() && callee.kind() != ValueKind::LLVMInlineAsmValueKind
+}
+
+fn captures(function: Val<'_>) -> bool {
+    let (name, closure) = (function.name(), function.params().take(2).collect::<Vec<_>>());
+    // The call operator of a class that is local to a function.
+    let is_lambda = name.starts_with("_ZZ") && (name.contains("clE") || name.contains("clI"));
+    let is_member = |address: Val<'_>| match address.opcode() {
+        Some(Opcode::LLVMGetElementPtr) => closure.contains(&address.operand(0)),
+        _ => closure.contains(&address),
+    };
+    let loads_pointer = |inst: Val<'_>| {
+        inst.opcode() == Some(Opcode::LLVMLoad)
+            && inst.ty().address_space().is_some()
+            && is_member(inst.operand(0))
+    };
+    is_lambda && function.body().any(loads_pointer)
 }
 
 fn has_loop(function: Val<'_>) -> bool {
