@@ -21,6 +21,15 @@ struct Place<'m> {
     offset: u64,
 }
 
+/// Why a kernel is refused if it still names `variable`.
+pub fn refusal(variable: &str) -> Option<String> {
+    VARIABLES.iter().any(|it| it.0 == variable).then(|| {
+        format!(
+            "the address of `{variable}` outlives a function that is not inlined; copy its value"
+        )
+    })
+}
+
 /// Makes each load of one coordinate a read of its register.
 pub fn read_registers(module: &Module<'_>) {
     for Place { address, register, offset } in places(module) {

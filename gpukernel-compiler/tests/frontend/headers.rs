@@ -68,3 +68,16 @@ fn every_header_parses_at_every_arch_and_standard() {
 fn host_code_finds_guards_and_signatures() {
     assert_clean(include_str!("host.cu"), "sm_80", "c++17");
 }
+
+#[test]
+fn an_index_whose_address_outlives_a_call_is_refused() {
+    let text = "__device__ __noinline__ const uint3& called() { return threadIdx; }
+        __device__ const uint3& inlined() { return threadIdx; }
+        __global__ void bad(unsigned* out) { *out = called().y; }
+        __global__ void good(unsigned* out) { *out = inlined().y; }";
+    let package = Package::new(&[("k.cu", &text)]);
+    let artifact = gpukernel_compiler::compile(&package.request("k.cu")).artifact.unwrap();
+    assert_eq!((artifact.kernels.len(), artifact.refused.len()), (1, 1));
+    let reason = artifact.refused[0].reason.to_string();
+    assert!(reason.contains("the address of `threadIdx` outlives"), "{reason}");
+}

@@ -39,14 +39,15 @@ struct __GK_OTHER;
     X(short, short) X(unsigned short, ushort) X(int, int) X(unsigned, uint)        \
     X(long, ll) X(unsigned long, ull) X(long long, ll) X(unsigned long long, ull)
 
+// Members that take a raw form are templates, so that a braced list gives values and not bits.
 struct __align__(2) __GK_T {
     unsigned short __x;
 
     __GK_T() = default;
     __GK_HOST_DEVICE constexpr __GK_T(const __GK_RAW& raw) : __x(raw.x) {}
-    __GK_HOST_DEVICE __GK_T& operator=(const __GK_RAW& raw) { __x = raw.x; return *this; }
-    __GK_HOST_DEVICE volatile __GK_T& operator=(const __GK_RAW& raw) volatile { __x = raw.x; return *this; }
-    __GK_HOST_DEVICE volatile __GK_T& operator=(const volatile __GK_RAW& raw) volatile { __x = raw.x; return *this; }
+    template <class = void> __GK_HOST_DEVICE __GK_T& operator=(const __GK_RAW& raw) { __x = raw.x; return *this; }
+    template <class = void> __GK_HOST_DEVICE volatile __GK_T& operator=(const __GK_RAW& raw) volatile { __x = raw.x; return *this; }
+    template <class = void> __GK_HOST_DEVICE volatile __GK_T& operator=(const volatile __GK_RAW& raw) volatile { __x = raw.x; return *this; }
     __GK_HOST_DEVICE operator __GK_RAW() const { return {__x}; }
     __GK_HOST_DEVICE operator __GK_RAW() const volatile { return {__x}; }
 
@@ -81,7 +82,6 @@ struct __align__(4) __GK_T2 {
         *(__gk::aliasing_word*)this = *(const __gk::aliasing_word*)&other;
         return *this;
     }
-    // A template, so that a braced list makes a pair of values and not of bits.
     template <class = void> __GK_HOST_DEVICE __GK_T2& operator=(const __GK_RAW2& raw) { return *this = __GK_T2(raw); }
     __GK_HOST_DEVICE operator __GK_RAW2() const { return {x.__x, y.__x}; }
 };

@@ -8,6 +8,7 @@ use gpukernel_abi::{Compressed, Relocation, TypeId, Variable};
 use rustc_hash::FxHashMap;
 
 use super::demangle;
+use crate::frontend::indices;
 use crate::frontend::llvm::{DataLayout, Opcode, TypeKind, Val, ValueKind};
 
 /// NVVM's address space for `__constant__`.
@@ -104,6 +105,7 @@ impl<'m> Globals<'m> {
         }
         let name = global.name();
         let Some(initial) = global.initializer() else {
+            indices::refusal(&name).map_or(Ok(()), Err)?;
             return Err(format!(
                 "the variable `{}` is declared but not defined in this file",
                 demangle(&name)
