@@ -21,7 +21,7 @@ use super::inlining::{Plan, Survey, mark_dependent_calls};
 use super::llvm::{Opcode, Val};
 use super::preserve::preserve_faults;
 use super::ptx_text::Links;
-use super::{Unit, indices, tolerance};
+use super::{Unit, indices, initialisers, tolerance};
 use crate::ir::Wish;
 
 /// The undefined function that stands for a body too large to inline.
@@ -63,6 +63,7 @@ pub fn clean_up(unit: &Unit<'_>, checked: bool) -> Result<Cleaned, Diagnostic> {
         indices::read_registers(module);
         tolerance::apply(module);
     }
+    initialisers::unroll_short(module);
     let links = Links::new(module);
     links.keep_in_order(module);
     if checked {

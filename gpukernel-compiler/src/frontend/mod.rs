@@ -8,6 +8,7 @@ mod cuda;
 mod debug_info;
 pub(crate) mod import;
 mod indices;
+mod initialisers;
 mod inlining;
 mod instances;
 mod kernels;

@@ -4,6 +4,7 @@ use std::ptr::null_mut;
 
 use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
 use super::value::attribute_kind;
@@ -56,6 +57,19 @@ impl Val<'_> {
         assert!(self.is(LLVMIsACallInst));
         let (index, kind) = (LLVMAttributeFunctionIndex, attribute_kind(name));
         ffi!(LLVMRemoveCallSiteEnumAttribute, self.0, index, kind);
+    }
+
+    /// Makes `name` the one property of the loop that this branch repeats.
+    pub fn set_loop_property(self, name: &str) {
+        let (kind, context) =
+            (self.metadata_kind("llvm.loop"), ffi!(LLVMGetTypeContext, LLVMTypeOf(self.0)));
+        let mut words = [ffi!(LLVMMDStringInContext2, context, name.as_ptr().cast(), name.len())];
+        // A loop's node starts with itself.
+        let itself = ffi!(LLVMTemporaryMDNode, context, null_mut(), 0);
+        let mut parts = [itself, ffi!(LLVMMDNodeInContext2, context, words.as_mut_ptr(), 1)];
+        let node = ffi!(LLVMMDNodeInContext2, context, parts.as_mut_ptr(), 2);
+        ffi!(LLVMMetadataReplaceAllUsesWith, itself, node);
+        ffi!(LLVMSetMetadata, self.0, kind, LLVMMetadataAsValue(context, node));
     }
 
     /// Returns whether the instruction had it.

@@ -30,7 +30,9 @@ impl Lowering<'_> {
     fn cell_address(&mut self, cell: Cell, thread: Thread) -> Value {
         match cell {
             Cell::Lane(array) => self.b.index(self.lanes[array], thread.linear, 4),
-            Cell::Value(value) => self.storage.values[&value].element(&mut self.b, thread.linear),
+            Cell::Value(value) => {
+                self.storage.values[&value].element(&mut self.b, thread.linear, self.scratch)
+            }
         }
     }
 

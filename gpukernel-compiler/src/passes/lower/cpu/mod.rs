@@ -62,6 +62,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
             let start = b.address(object);
             b.offset(start, storage::LANE_MARGIN)
         }),
+        scratch: storage.scratch(&mut b),
         b,
         source: &source,
         cfg: &cfg,
@@ -92,6 +93,7 @@ struct Lowering<'a> {
     dims: [Value; 3],
     threads: Value,
     lanes: [Value; 5],
+    scratch: Option<storage::Scratch>,
     source: &'a Module,
     cfg: &'a Cfg,
     defs: &'a Defs<'a>,

@@ -35,21 +35,20 @@ impl Array {
         Self { object: m.new_object(ObjectKind::PerThread, size, align.max(64)), before: 0, size }
     }
 
-    fn start(self, b: &mut Builder<'_>) -> Value {
-        let start = b.address(self.object);
-        if self.before == 0 {
-            return start;
-        }
-        let threads = super::super::thread_count(b);
-        let threads = b.int_by(IntOp::AddNsw, threads, 31);
-        let padded = b.int_by(IntOp::And, threads, !31);
-        b.index(start, padded, self.before)
-    }
-
-    pub fn element(self, b: &mut Builder<'_>, thread: Value) -> Value {
-        let start = self.start(b);
+    pub fn element(self, b: &mut Builder<'_>, thread: Value, scratch: Option<Scratch>) -> Value {
+        let start = match scratch {
+            Some(Scratch { start, padded_threads }) => b.index(start, padded_threads, self.before),
+            None => b.address(self.object),
+        };
         b.index(start, thread, self.size)
     }
+}
+
+/// The block's part of the scratch buffer, found once as the kernel starts.
+#[derive(Clone, Copy)]
+pub struct Scratch {
+    start: Value,
+    padded_threads: Value,
 }
 
 pub struct Storage {
@@ -118,6 +117,19 @@ impl Storage {
         regions: &Regions,
     ) -> bool {
         Demand::new(m, cfg, uniformity, regions).in_scratch
+    }
+
+    pub fn scratch(&self, b: &mut Builder<'_>) -> Option<Scratch> {
+        let object = self.values.values().chain(self.objects.values()).next()?.object;
+        (b.m.objects[object].kind == ObjectKind::Scratch).then(|| {
+            let threads = super::super::thread_count(b);
+            let threads = b.int_by(IntOp::AddNsw, threads, 31);
+            let padded = b.int_by(IntOp::And, threads, !31);
+            Scratch {
+                start: b.address(object),
+                padded_threads: b.cast(Cast::SignExtend, padded, Ty::I64),
+            }
+        })
     }
 
     pub fn plan(m: &mut Module, cfg: &Cfg, uniformity: &Uniformity, regions: &Regions) -> Self {

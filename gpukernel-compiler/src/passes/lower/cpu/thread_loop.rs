@@ -157,7 +157,7 @@ impl Lowering<'_> {
                 thread.index[Special::THREAD.iter().position(|&axis| axis == special)?]
             }
             Op::Address(object) => {
-                self.storage.objects.get(&object)?.element(&mut self.b, thread.linear)
+                self.storage.objects.get(&object)?.element(&mut self.b, thread.linear, self.scratch)
             }
             Op::Sync(Sync::Barrier | Sync::Converge | Sync::Yield | Sync::Warp) => self.b.i32(0),
             Op::Sync(_) => self.read(Cell::Lane(RESULT), Ty::I32, thread),
