@@ -76,4 +76,7 @@ pub struct Response {
     pub diagnostics: Vec<Diagnostic>,
     /// The absolute path of every file that was read, other than system headers and our own.
     pub inputs: Vec<PathBuf>,
+    /// Each place where a header was looked for that was found nowhere.
+    #[serde(default)]
+    pub absent: Vec<PathBuf>,
 }

@@ -1,5 +1,6 @@
 // CUDA's qualifiers, and the macros by which code recognises a CUDA compiler.
 #pragma once
+#define __HOST_DEFINES_H__
 
 #define __CUDACC__ 1
 #define __NVCC__ 1
@@ -36,6 +37,14 @@
 #define __maxnreg__(registers)
 #define __nv_pure__
 #define __device_builtin__
+#define __cudart_builtin__
+
+#define __annotate__(attribute) __attribute__((attribute))
+#define __location__(space) __annotate__(space)
+#define __no_return__ __attribute__((noreturn))
+#define __thread__ __thread
+#define __import__
+#define __export__
 
 #define CUDARTAPI
 #define CUDART_CB

@@ -65,7 +65,8 @@ fn respond(
     translate: impl FnOnce(Unit<'_>) -> Result<Artifact, Diagnostic> + Send,
 ) -> Answers {
     isolated(|| frontend::respond(&Context::create(), batch, translate)).unwrap_or_else(|error| {
-        Answers::Failed(Response { artifact: None, diagnostics: vec![error], inputs: Vec::new() })
+        let (inputs, absent) = Default::default();
+        Answers::Failed(Response { artifact: None, diagnostics: vec![error], inputs, absent })
     })
 }
 

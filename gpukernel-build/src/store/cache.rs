@@ -74,7 +74,10 @@ impl Compiled {
             let modified = std::fs::metadata(path).and_then(|file| file.modified());
             modified.is_ok_and(|time| compiling.contains(&time))
         });
-        let inputs = Inputs::record(&batch.request, read).ok().filter(|_| !edited_meanwhile);
+        let mut inputs = Inputs::record(&batch.request, read).ok().filter(|_| !edited_meanwhile);
+        if let Some((inputs, (_, response))) = inputs.as_mut().zip(responses.first()) {
+            inputs.absent.extend(response.absent.iter().cloned());
+        }
         let entries = responses.into_iter().map(|(selection, response)| {
             let names = calls_through_pointers(&response).then(|| batch.siblings.names.clone());
             (selection, Entry { tool: tool.build(), inputs: inputs.clone(), names, response })

@@ -75,6 +75,7 @@ pub fn load(request: &Request) -> Result<Option<Response>, Error> {
         artifact: Some(artifact),
         diagnostics: Vec::new(),
         inputs: sources.chain([artifact_path, record_path]).collect(),
+        absent: Vec::new(),
     }))
 }
 

@@ -1,12 +1,15 @@
 //! The kernels of an NVPTX module, from which any number of selections take their parts.
 
-use gpukernel_abi::Diagnostic;
+use gpukernel_abi::{Diagnostic, Refusal};
 use gpukernel_build::Selection;
 use inkwell::module::Module;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_info::{self, Metadata, TypeTable, names::Aliases};
 use super::kernels::{self, Candidate};
 use super::part::Part;
+use super::repairs::reach;
+use super::report::Answer;
 use super::selection;
 use super::source::{Language, SourceFile};
 
@@ -15,6 +18,8 @@ pub struct Catalogue<'ctx, 'a> {
     metadata: &'a Metadata<'a>,
     source: &'a SourceFile,
     aliases: Aliases,
+    /// By symbol, the errors in the code that each function needs.
+    errors: FxHashMap<String, Vec<Diagnostic>>,
     pub kernels: Vec<Candidate<'ctx, 'a>>,
 }
 
@@ -33,12 +38,39 @@ impl<'ctx, 'a> Catalogue<'ctx, 'a> {
             _ => Aliases::default(),
         };
         let kernels = kernels::find(module, metadata, &aliases);
-        read(&Catalogue { module, metadata, source, aliases, kernels })
+        let errors = reach::errors(module);
+        read(&Catalogue { module, metadata, source, aliases, errors, kernels })
     }
 
-    pub fn select(&self, selection: &Selection) -> Result<Part, Diagnostic> {
-        let selected = selection::select(&self.kernels, selection, self.source)?;
-        Ok(self.part(selected, !matches!(selection, Selection::Named(_))))
+    pub fn answer(&self, selection: Selection) -> Answer<Part> {
+        match selection::select(&self.kernels, &selection, self.source) {
+            Ok(selected) => self.answer_with(selection, selected),
+            Err(error) => Answer::new(selection, Err(error)),
+        }
+    }
+
+    /// A kernel that needs code with errors is refused. If all do, their errors are the answer.
+    pub fn answer_with(
+        &self,
+        selection: Selection,
+        selected: Vec<Candidate<'ctx, 'a>>,
+    ) -> Answer<Part> {
+        let errors = |kernel: &Candidate<'_, '_>| self.errors.get(&kernel.names.symbol);
+        let (broken, sound): (Vec<_>, Vec<_>) =
+            selected.into_iter().partition(|kernel| errors(kernel).is_some());
+        if sound.is_empty() {
+            let mut seen = FxHashSet::default();
+            let all = broken.iter().filter_map(errors).flatten();
+            let distinct = all.filter(|it| seen.insert((&it.location, &it.message)));
+            return Answer { selection, found: None, diagnostics: distinct.cloned().collect() };
+        }
+        let mut part = self.part(sound, !matches!(selection, Selection::Named(_)));
+        for kernel in broken {
+            let mut reason = self.errors[&kernel.names.symbol][0].clone();
+            reason.message += &format!(", in the kernel `{}`", kernel.names.short);
+            part.refused.push(Refusal { signature: kernel.signature(), reason });
+        }
+        Answer::new(selection, Ok(part))
     }
 
     /// These kernels and every variable, and if `with_structs` the source's plain structs too.

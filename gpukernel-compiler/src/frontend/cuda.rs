@@ -24,6 +24,7 @@ const FLAGS: &[&str] = &[
     repairs::FLAGS,
     // What nvcc accepts.
     super::tolerance::FLAGS,
+    "-Xclang -fcuda-allow-variadic-functions -Wno-return-mismatch -Wno-increment-bool",
     "-Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal",
     "-Wno-missing-template-arg-list-after-template-kw -Wno-invalid-constexpr",
     "-Wno-enum-constexpr-conversion -Wno-dynamic-exception-spec -Wno-non-pod-varargs",
@@ -46,6 +47,7 @@ pub fn compile<'ctx>(
     if source.path.is_none() {
         text.extend(format!("#line 1 \"{}\"\n", source.name).bytes());
     }
+    let own = text.len()..text.len() + source.bytes.len();
     text.extend(&source.bytes);
     let mut args = report.check(arguments(request, source))?;
     if !names.is_empty() {
@@ -60,8 +62,9 @@ pub fn compile<'ctx>(
         flags: FLAGS,
         args: &args,
     };
-    let (output, module) = report.check(repairs::compile(context, &job))?;
+    let (output, module) = report.check(repairs::compile(context, &job, own))?;
     report.inputs.extend(output.headers);
+    report.absent.extend(output.absent);
     report.diagnostics.extend(output.diagnostics);
     module.ok_or(Failed)
 }

@@ -11,6 +11,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 use super::catalogue::Catalogue;
+use super::kernels::Candidate;
 use super::part::{self, Part};
 use super::probes::{self, Outcome, Probed};
 use super::report::{Answer, Failed, Report};
@@ -62,7 +63,7 @@ pub fn load<'ctx>(
             aliases.retain(|name| selection::named(&catalogue.kernels, name).is_empty());
             let guessed = selection::guessed(&catalogue.kernels, batch);
             let selections = direct.into_iter().cloned().chain(guessed);
-            selections.map(|it| Answer::new(it.clone(), catalogue.select(&it))).collect()
+            selections.map(|it| catalogue.answer(it)).collect()
         })?;
     }
     let mut names = [templates, more_templates, aliases].concat();
@@ -82,6 +83,7 @@ impl<'ctx> Finder<'_, 'ctx> {
         let mut own = Report::default();
         let module = cuda::compile(self.context, &self.batch.request, self.source, names, &mut own);
         self.report.inputs.append(&mut own.inputs);
+        self.report.absent.append(&mut own.absent);
         (module.ok(), own)
     }
 
@@ -102,7 +104,7 @@ impl<'ctx> Finder<'_, 'ctx> {
             },
         };
         for mut answer in Catalogue::with(&module, self.source, find) {
-            answer.diagnostics.splice(..0, warnings.iter().cloned());
+            answer.add_warnings(&warnings);
             self.answer(answer);
         }
         self.plain = Some((module, warnings));
@@ -144,7 +146,11 @@ impl<'ctx> Finder<'_, 'ctx> {
                     }
                     match instance(catalogue, name, &symbol) {
                         None => unknown.push((name, Vec::new())),
-                        found => self.answer(Answer { selection: named(name), found, diagnostics }),
+                        Some(kernel) => {
+                            let mut answer = catalogue.answer_with(named(name), vec![kernel]);
+                            answer.add_warnings(&diagnostics);
+                            self.answer(answer);
+                        }
                     }
                 }
                 catalogue.part(Vec::new(), false)
@@ -156,8 +162,13 @@ impl<'ctx> Finder<'_, 'ctx> {
         if !unknown.is_empty() {
             self.in_plain(|catalogue| {
                 let answer = |(name, reasons)| {
-                    let outcome = catalogue.select(&named(name));
-                    Answer::new(named(name), outcome.map_err(|error| explained(error, reasons)))
+                    let mut answer = catalogue.answer(named(name));
+                    if let Some(error) = answer.diagnostics.first_mut()
+                        && error.location.is_none()
+                    {
+                        explain(error, reasons);
+                    }
+                    answer
                 };
                 unknown.into_iter().map(answer).collect()
             })?;
@@ -170,19 +181,22 @@ fn named(name: &str) -> Selection {
     Selection::Named(name.to_owned())
 }
 
-fn instance(catalogue: &Catalogue<'_, '_>, name: &str, symbol: &str) -> Option<Part> {
+fn instance<'ctx, 'a>(
+    catalogue: &Catalogue<'ctx, 'a>,
+    name: &str,
+    symbol: &str,
+) -> Option<Candidate<'ctx, 'a>> {
     let mut kernel = catalogue.kernels.iter().find(|it| it.names.symbol == symbol)?.clone();
     if kernel.names.short.len() > READABLE_NAME.max(name.len()) {
         kernel.names.short = name.trim().to_owned();
     }
-    Some(catalogue.part(vec![kernel], false))
+    Some(kernel)
 }
 
 /// Adds what clang said of the name.
-fn explained(mut error: Diagnostic, reasons: Vec<Diagnostic>) -> Diagnostic {
+fn explain(error: &mut Diagnostic, reasons: Vec<Diagnostic>) {
     let notes = reasons.into_iter().flat_map(|reason| {
         [Note { message: reason.message, location: None }].into_iter().chain(reason.notes)
     });
     error.notes.splice(..0, notes);
-    error
 }

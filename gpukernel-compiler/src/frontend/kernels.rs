@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::debug_info::{self, Metadata, Node, TypeTable, names};
 use super::llvm_types::{LlvmTypes, Passed};
+use super::repairs::reach;
 use super::{HEADER_PREFIX, KernelDecl, selection};
 
 const PTX_KERNEL: u32 = 71;
@@ -57,7 +58,7 @@ pub fn find<'ctx, 'a>(
             return None;
         }
         let full = subprogram.map(names::qualified).filter(|name| !name.is_empty());
-        let full = full.unwrap_or_else(|| demangle(&symbol));
+        let full = reach::kernel_name(full.unwrap_or_else(|| demangle(&symbol)));
         let short = aliases.shorten(full.clone());
         Some(Candidate {
             function,

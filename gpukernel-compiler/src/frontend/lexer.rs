@@ -63,10 +63,12 @@ fn scan(rest: &[u8]) -> (Option<Kind>, usize) {
             (None, end.map_or(rest.len(), |end| end + 4))
         }
         [b'/', b'/', ..] => {
-            let end = (2..rest.len()).find(|&at| rest[at] == b'\n' && rest[at - 1] != b'\\');
+            let goes_on = |line: &[u8]| line.ends_with(b"\\") || line.ends_with(b"\\\r");
+            let end = (2..rest.len()).find(|&at| rest[at] == b'\n' && !goes_on(&rest[..at]));
             (None, end.unwrap_or(rest.len()))
         }
         [b'\\', b'\n', ..] => (None, 2),
+        [b'\\', b'\r', b'\n', ..] => (None, 3),
         [quote @ (b'"' | b'\''), ..] => {
             let mut at = 1;
             while at < rest.len() && rest[at] != b'\n' && rest[at] != *quote {
@@ -76,12 +78,33 @@ fn scan(rest: &[u8]) -> (Option<Kind>, usize) {
             (Some(Kind::Other), if closed { at + 1 } else { 1 })
         }
         [first, ..] if in_word(*first) => {
-            let len = rest.iter().take_while(|&&byte| in_word(byte)).count();
-            (Some(Kind::Word), len)
+            let mut len = 1;
+            // A number may hold `'` between its digits.
+            while len < rest.len()
+                && (in_word(rest[len])
+                    || rest[len] == b'\''
+                        && first.is_ascii_digit()
+                        && rest.get(len + 1).is_some_and(u8::is_ascii_alphanumeric))
+            {
+                len += 1;
+            }
+            let is_raw = rest.get(len) == Some(&b'"')
+                && matches!(&rest[..len], b"R" | b"LR" | b"uR" | b"UR" | b"u8R");
+            match is_raw.then(|| raw_string(&rest[len..])).flatten() {
+                Some(more) => (Some(Kind::Other), len + more),
+                None => (Some(Kind::Word), len),
+            }
         }
         [first, ..] if first.is_ascii_whitespace() => (None, 1),
         _ => (Some(Kind::Other), 1),
     }
+}
+
+/// The length of a raw string, from its first quote.
+fn raw_string(rest: &[u8]) -> Option<usize> {
+    let open = rest.iter().take(18).position(|&byte| byte == b'(')?;
+    let end = [b")", &rest[1..open], b"\""].concat();
+    Some(open + rest[open..].windows(end.len()).position(|it| it == end)? + end.len())
 }
 
 /// The index of the `)` that closes the `(` at `open`.

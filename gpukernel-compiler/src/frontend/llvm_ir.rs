@@ -32,7 +32,7 @@ pub fn load<'ctx>(
     let answers: Vec<_> = Catalogue::with(&module, source, |catalogue| {
         let selections = batch.selections().cloned();
         let selections = selections.chain(selection::guessed(&catalogue.kernels, batch));
-        selections.map(|it| Answer::new(it.clone(), catalogue.select(&it))).collect()
+        selections.map(|it| catalogue.answer(it)).collect()
     });
     link_libdevice(context, &module, request, report)?;
     let unit = part::merge(module, answers.iter().flat_map(|answer| &answer.found), false);

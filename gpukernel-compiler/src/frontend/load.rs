@@ -51,6 +51,7 @@ pub fn respond(
     });
     let mut seen = rustc_hash::FxHashSet::default();
     report.inputs.retain(|path| seen.insert(path.clone()));
+    report.absent.retain(|path| seen.insert(path.clone()));
     let response = |artifact: Option<Artifact>, own: Vec<Diagnostic>| {
         // Whoever opened it would take it for a corrupt one.
         let invalid = artifact.as_ref().and_then(|it| it.validate().err()).map(Diagnostic::error);
@@ -58,6 +59,7 @@ pub fn respond(
             artifact: artifact.filter(|_| invalid.is_none()),
             diagnostics: report.diagnostics.iter().cloned().chain(own).chain(invalid).collect(),
             inputs: report.inputs.clone(),
+            absent: report.absent.clone(),
         }
     };
     match answers {

@@ -13,7 +13,7 @@ pub struct Part {
     pub types: Types,
     pub kernels: Vec<KernelDecl>,
     pub variables: Vec<VariableDecl>,
-    /// The kernels whose parameters cannot be passed.
+    /// The kernels whose parameters cannot be passed, or that need code with errors.
     pub refused: Vec<Refusal>,
 }
 

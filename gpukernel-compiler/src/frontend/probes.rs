@@ -10,7 +10,7 @@ use super::report::Report;
 /// How the name of each probe starts.
 pub const PREFIX: &str = "__gk_selected";
 /// What clang's messages call the probes' lines. Each probe has the line of its place in the list.
-const FILE: &str = "<name>";
+pub const FILE: &str = "<name>";
 
 /// The name becomes C++, where it must stay one expression.
 pub fn check_name(name: &str) -> Result<(), Diagnostic> {

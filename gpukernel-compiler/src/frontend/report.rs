@@ -10,6 +10,8 @@ use gpukernel_build::Selection;
 pub struct Report {
     pub diagnostics: Vec<Diagnostic>,
     pub inputs: Vec<PathBuf>,
+    /// Where a missing header was looked for.
+    pub absent: Vec<PathBuf>,
 }
 
 /// The source as a whole is at fault. The reason is in the [`Report`].
@@ -33,6 +35,15 @@ pub struct Answer<T> {
 }
 
 impl<T> Answer<T> {
+    /// Puts them first, but for those that repeat one of its errors.
+    pub fn add_warnings(&mut self, warnings: &[Diagnostic]) {
+        let is_new = |it: &&Diagnostic| {
+            it.location.is_none() || self.diagnostics.iter().all(|own| own.location != it.location)
+        };
+        let new: Vec<_> = warnings.iter().filter(is_new).cloned().collect();
+        self.diagnostics.splice(..0, new);
+    }
+
     pub fn new(selection: Selection, outcome: Result<T, Diagnostic>) -> Self {
         match outcome {
             Ok(found) => Self { selection, found: Some(found), diagnostics: Vec::new() },

@@ -1,6 +1,7 @@
 //! The front end, mostly through `signatures`. No kernel runs here.
 
 mod headers;
+mod host_code;
 mod llvm_ir;
 mod opencl;
 mod selection;

@@ -88,12 +88,12 @@ fn errors_and_warnings_keep_their_place_and_the_inputs_are_listed() {
         (it.severity, place.file.as_str(), place.line, place.column, it.notes.len())
     });
     let expected = [
+        (Severity::Warning, "src/k.cu", 3, 10, 0),
         (Severity::Warning, "src/a.h", 1, 36, 1),
         (Severity::Error, "src/k.cu", 2, 23, 1),
-        (Severity::Error, "src/k.cu", 3, 10, 0),
     ];
     assert_eq!(found.collect::<Vec<_>>(), expected);
-    assert_eq!(response.diagnostics[1].message, "no matching function for call to 'f'");
+    assert_eq!(response.diagnostics[2].message, "no matching function for call to 'f'");
 }
 
 #[test]

@@ -12,7 +12,22 @@ const MARKERS: [(&str, Option<Severity>); 4] = [
     ("note: ", None),
 ];
 
+/// The messages as the user is shown them.
 pub fn parse(stderr: &str) -> Vec<Diagnostic> {
+    let mut diagnostics = read(stderr);
+    diagnostics.iter_mut().for_each(present);
+    diagnostics
+}
+
+pub fn present(diagnostic: &mut Diagnostic) {
+    diagnostic.notes.retain(|note| !is_noise(&note.message, note.location.as_ref()));
+    blame_user(diagnostic);
+    name_nested_launch(diagnostic);
+    advise_on_package(diagnostic);
+}
+
+/// The messages as clang gave them.
+pub fn read(stderr: &str) -> Vec<Diagnostic> {
     let mut diagnostics: Vec<Diagnostic> = Vec::new();
     let mut includers = Vec::new();
     for line in stderr.lines() {
@@ -26,7 +41,6 @@ pub fn parse(stderr: &str) -> Vec<Diagnostic> {
         let (message, location) = (message.to_owned(), location(place));
         let includers = std::mem::take(&mut includers);
         match (severity, diagnostics.last_mut()) {
-            (None, _) if is_noise(&message, location.as_ref()) => {}
             (None, Some(last)) => last.notes.push(Note { message, location }),
             (None, None) => {}
             (Some(severity), _) => diagnostics.push(Diagnostic {
@@ -38,9 +52,6 @@ pub fn parse(stderr: &str) -> Vec<Diagnostic> {
             }),
         }
     }
-    diagnostics.iter_mut().for_each(blame_user);
-    diagnostics.iter_mut().for_each(name_nested_launch);
-    diagnostics.iter_mut().for_each(advise_on_package);
     diagnostics
 }
 

@@ -3,7 +3,8 @@
 //! It runs in the request's root and is given relative paths, and our headers appear there as a
 //! virtual folder, so that nothing it writes depends on where the package or the scratch files lie.
 
-mod messages;
+mod expanded;
+pub mod messages;
 mod toolchain;
 
 use std::fs::{self, File};
@@ -17,6 +18,7 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 use serde_json::json;
 
+pub use self::expanded::{ECHO, Expanded};
 pub use self::toolchain::{Toolchain, toolchain};
 use super::HEADER_PREFIX;
 use super::source::absolute;
@@ -58,11 +60,15 @@ pub struct Job<'a> {
 
 #[derive(Default)]
 pub struct Output {
-    /// Absent when there is an error among the diagnostics.
+    /// Absent when there is an error among the diagnostics, unless clang only preprocessed.
     pub bitcode: Option<Vec<u8>>,
     pub diagnostics: Vec<Diagnostic>,
     /// The user's headers that were read, even on failure.
     pub headers: Vec<PathBuf>,
+    /// Where headers were looked for that were found nowhere.
+    pub absent: Vec<PathBuf>,
+    /// Whether clang crashed or passed a limit.
+    pub is_stopped: bool,
     pub stderr: String,
 }
 
@@ -100,6 +106,8 @@ impl Job<'_> {
         fs::write(&overlay, self.overlay(&include, &files)?)?;
         File::create(&header_list)?;
 
+        // clang deletes an output file after an error, and the preprocessor's may not count.
+        let only_preprocesses = self.args.iter().any(|arg| arg == "-E");
         let mut command = Command::new(clang);
         let flags = FLAGS.iter().chain(self.flags);
         command
@@ -114,10 +122,10 @@ impl Job<'_> {
             .args(["-Xclang", "-header-include-file", "-Xclang"])
             .arg(&header_list)
             .arg("-o")
-            .arg(&output)
+            .arg(if only_preprocesses { Path::new("-") } else { &output })
             .arg(self.path.map_or("-".into(), |_| operand(self.name)))
             .stdin(File::open(&input)?)
-            .stdout(Stdio::null())
+            .stdout(File::create(&output)?)
             .stderr(Stdio::piped());
         for variable in IGNORED_VARIABLES {
             command.env_remove(variable);
@@ -130,14 +138,17 @@ impl Job<'_> {
         let mut diagnostics = messages::parse(&stderr);
         let succeeded = ended.status.success();
         let explained = diagnostics.iter().any(|it| it.severity == Severity::Error);
-        if !succeeded && (!explained || ended.status.code() != Some(1)) {
+        let is_stopped = !succeeded && (!explained || ended.status.code() != Some(1));
+        if is_stopped {
             diagnostics.retain(|it| it.location.is_some());
             diagnostics.push(stopped(self.name, ended.status, &stderr));
         }
         Ok(Output {
-            bitcode: succeeded.then(|| fs::read(&output)).transpose()?,
+            bitcode: (succeeded || only_preprocesses).then(|| fs::read(&output)).transpose()?,
             diagnostics,
             headers: self.headers(&String::from_utf8_lossy(&fs::read(&header_list)?)),
+            absent: Vec::new(),
+            is_stopped,
             stderr,
         })
     }

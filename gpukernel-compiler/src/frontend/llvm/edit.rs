@@ -39,6 +39,24 @@ impl Val<'_> {
         }
     }
 
+    /// Gives a call of inline assembly another text and other constraints, as many as before.
+    pub fn set_asm(self, text: &str, constraints: &str) {
+        let old = self.callee().expect("a call has a callee");
+        let (ty, volatile) =
+            (ffi!(LLVMGetCalledFunctionType, self.0), old.asm_has_side_effects().into());
+        let dialect = ffi!(LLVMGetInlineAsmDialect, old.0);
+        let ([text, list], [len, list_len]) =
+            ([text, constraints].map(|it| it.as_ptr().cast()), [text, constraints].map(str::len));
+        let asm = ffi!(LLVMGetInlineAsm, ty, text, len, list, list_len, volatile, 0, dialect, 0);
+        ffi!(LLVMSetOperand, self.0, self.operand_count() - 1, asm);
+    }
+
+    /// The zero of this integer's type.
+    pub fn zero(self) -> Self {
+        assert!(self.ty().int_bits().is_some());
+        Self::new(ffi!(LLVMConstNull, LLVMTypeOf(self.0))).expect("LLVM makes a constant")
+    }
+
     pub fn has_metadata(self, key: &str) -> bool {
         !ffi!(LLVMGetMetadata, self.0, self.metadata_kind(key)).is_null()
     }

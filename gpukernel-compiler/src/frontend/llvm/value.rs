@@ -129,6 +129,17 @@ impl<'m> Val<'m> {
         self.is(LLVMIsAFunction)
     }
 
+    /// Whether it is a variable that is never written.
+    pub fn is_read_only(self) -> bool {
+        self.is(LLVMIsAGlobalVariable) && ffi!(LLVMIsGlobalConstant, self.0) != 0
+    }
+
+    /// The function that an instruction is in.
+    pub fn parent_function(self) -> Option<Self> {
+        let block = self.is(LLVMIsAInstruction).then(|| ffi!(LLVMGetInstructionParent, self.0))?;
+        Self::new(ffi!(LLVMGetBasicBlockParent, block))
+    }
+
     /// Whether it is constant data whose address means nothing, such as a string literal.
     pub fn is_anonymous_constant(self) -> bool {
         self.is(LLVMIsAGlobalVariable)

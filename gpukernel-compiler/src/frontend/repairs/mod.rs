@@ -1,85 +1,186 @@
-//! Where clang reads a source otherwise than nvcc does, it is run again on repaired copies.
+//! Compiles a source as nvcc reads it, and as far as its kernels need.
 //!
-//! A repair keeps every line's number, and a source that needs none is compiled once.
+//! A source that clang takes as it stands is compiled once. Any other is preprocessed, and its
+//! tokens are edited in rounds until clang has no more to say: first by the [`table`] of
+//! differences from nvcc, and then by [taking out](isolate) what still has errors.
 
-mod asm_escapes;
-mod asm_inputs;
+mod asm;
+mod draft;
+mod isolate;
+mod outline;
+mod table;
+mod text;
 
+use std::ops::Range;
 use std::path::PathBuf;
 
-use gpukernel_abi::Diagnostic;
+use gpukernel_abi::{Diagnostic, Severity};
 use inkwell::context::Context;
 use inkwell::module::Module;
 
-pub use self::asm_inputs::CLASS_INPUT;
+pub use self::asm::CLASS_INPUT;
+use self::draft::{Draft, Fault};
+pub use self::isolate::reach;
+use self::isolate::{Isolation, Preprocessing};
+use self::outline::Outline;
+use self::text::{Edits, File, Text};
 use super::clang::{self, Job, Output};
 use super::source;
 
-/// Has clang tag each scalar access with its type, by which [`asm_inputs`] knows the others. LLVM
-/// never sees the tags, so types promise nothing about aliasing.
+/// Has clang tag each scalar access with its type, by which [`asm`] knows the others. LLVM never
+/// sees the tags, so types promise nothing about aliasing.
 pub const FLAGS: &str = "-fstrict-aliasing";
 
-/// Runs `job`. There is no module if clang reported an error.
+/// Messages come with their places in the repaired text, which lead back to its tokens.
+const ROUND_FLAGS: [&str; 3] =
+    ["-ferror-limit=0", "-Xclang", "-fno-diagnostics-use-presumed-location"];
+const SUPPORT: &str = "#include <gpukernel/repairs.h>\n";
+const MOST_ROUNDS: usize = 40;
+
+/// Runs `job`, whose text has the user's at `own`. There is no module if an error stands.
 pub fn compile<'ctx>(
     context: &'ctx Context,
     job: &Job<'_>,
+    own: Range<usize>,
 ) -> Result<(Output, Option<Module<'ctx>>), Diagnostic> {
-    let mut copies = Copies { job, text: job.text.to_vec(), headers: Vec::new() };
-    let mut output = copies.run()?;
-    let mut changed = copies.repair(&output.headers, raw_line_ends);
-    if output.diagnostics.iter().any(asm_escapes::is_needed) {
-        let files = asm_escapes::named_files(job.root, &output.diagnostics);
-        changed |= copies.repair(&files, asm_escapes::repair);
+    let mut output = job.run()?;
+    let mut files = read_files(job, own.clone(), &output.headers);
+    if files.iter().any(|it| it.bytes != raw_line_ends(&it.bytes)) {
+        output = Copies::of(job, own.clone(), &files, |_| None).run(job)?;
     }
-    if changed {
-        output = copies.run()?;
+    let module = output.bitcode.as_ref().map(|it| clang::parse(context, it)).transpose()?;
+    let needs = module.as_ref().map(table::Needs::of).unwrap_or_default();
+    let is_in_source = |it: &Diagnostic| it.severity == Severity::Error && it.location.is_some();
+    if output.is_stopped || !needs.any() && !output.diagnostics.iter().any(is_in_source) {
+        return Ok((output, module));
     }
-    let parse = |output: &Output| output.bitcode.as_ref().map(|it| clang::parse(context, it));
-    let mut module = parse(&output).transpose()?;
-    if module.as_ref().is_some_and(asm_inputs::refuse_classes)
-        && copies.repair(&output.headers, asm_inputs::repair)
-    {
-        output = copies.run()?;
-        module = parse(&output).transpose()?;
-        module.as_ref().map(asm_inputs::refuse_classes);
+
+    let mut expanded = Copies::of(job, own.clone(), &files, |_| None).preprocess(job)?;
+    files = read_files(job, own.clone(), &expanded.headers);
+    output.headers = std::mem::take(&mut expanded.headers);
+    output.absent = std::mem::take(&mut expanded.absent);
+    let ascii = text::tokens::ascii(&expanded.text);
+    let Some(text) = Text::read(&expanded.text, &ascii, job.root, &files) else {
+        return Ok((output, module));
+    };
+    let mut said = expanded.diagnostics;
+    if !expanded.missing.is_empty() {
+        let copies =
+            Copies::of(job, own, &files, |index| isolate::instrument(&text.written[index]));
+        if !copies.is_original(job) {
+            said.retain(|it| it.severity == Severity::Error);
+            let warnings = copies.preprocess(job)?.diagnostics.into_iter();
+            said.extend(warnings.filter(|it| it.severity == Severity::Warning));
+        }
     }
-    Ok((output, module))
+    let outline = Outline::new(&text);
+    let mut draft = Draft { text: &text, outline: &outline, edits: Edits::new(&text) };
+    let mut isolation = Isolation::new(&draft);
+    isolation
+        .doubt(&mut draft.edits, &Preprocessing { missing: &expanded.missing, diagnostics: &said });
+    if !table::apply_needs(&mut draft, &needs) && module.is_some() {
+        return Ok((output, module));
+    }
+    let (diagnostics, module) = rounds(context, job, draft, isolation, &output.diagnostics)?;
+    Ok((Output { diagnostics, ..output }, module))
 }
 
-/// The source, and the headers that have been changed.
-struct Copies<'a> {
-    job: &'a Job<'a>,
+/// Edits the draft until it compiles, or nothing more can be done.
+fn rounds<'ctx>(
+    context: &'ctx Context,
+    job: &Job<'_>,
+    mut draft: Draft<'_, '_>,
+    mut isolation: Isolation<'_, '_>,
+    original: &[Diagnostic],
+) -> Result<(Vec<Diagnostic>, Option<Module<'ctx>>), Diagnostic> {
+    let is_spent = |arg: &&String| arg.starts_with("-D") || arg.starts_with("-include");
+    let mut args: Vec<_> = job.args.iter().filter(|arg| !is_spent(arg)).cloned().collect();
+    args.extend(ROUND_FLAGS.map(String::from));
+    let mut errors = Vec::new();
+    for _ in 0..MOST_ROUNDS {
+        if !isolation.fatal.is_empty() {
+            isolation.fatal.dedup();
+            return Ok((isolation.fatal, None));
+        }
+        let rendered = draft.edits.render(draft.text, SUPPORT);
+        let output = Job { text: &rendered.bytes, args: &args, ..*job }.run()?;
+        if output.is_stopped {
+            return Ok((
+                output.diagnostics.into_iter().filter(|it| it.location.is_none()).collect(),
+                None,
+            ));
+        }
+        let mut faults = draft::faults(&output.stderr, draft.text, &rendered, original);
+        let before = (draft.edits.count, draft.edits.appendix.len());
+        if let Some(bitcode) = &output.bitcode {
+            let module = clang::parse(context, bitcode)?;
+            if table::apply_needs(&mut draft, &table::Needs::of(&module)) {
+                continue;
+            }
+            asm::paste_strings(&module);
+            reach::record(&module, &isolation.markers);
+            // clang is quiet about much that a macro does, but no longer sees the macros.
+            let is_written = |at: usize| draft.text[at].is_written && !draft.edits.is_changed(at);
+            let is_shown =
+                |it: &Fault| it.at.is_some_and(is_written) || original.contains(&it.shown);
+            let warnings = faults.into_iter().filter(is_shown).map(|it| it.shown);
+            return Ok((isolation.warnings().into_iter().chain(warnings).collect(), Some(module)));
+        }
+        if !table::apply(&mut draft, &mut faults) {
+            isolation.take_out(&mut draft.edits, &faults);
+        }
+        errors = faults.into_iter().filter(Fault::is_error).map(|it| it.shown).collect();
+        if isolation.fatal.is_empty() && before == (draft.edits.count, draft.edits.appendix.len()) {
+            break;
+        }
+    }
+    Ok((errors, None))
+}
+
+/// The source, and then each of the user's headers once.
+fn read_files(job: &Job<'_>, own: Range<usize>, headers: &[PathBuf]) -> Vec<File> {
+    let path = source::absolute(job.root, job.name.as_ref());
+    let mut files = vec![File::new(path, job.text[own].to_vec())];
+    for header in headers {
+        if !files.iter().any(|known| known.path == *header) {
+            files.extend(File::read(header));
+        }
+    }
+    files
+}
+
+/// What clang reads in place of the source and of some headers.
+struct Copies {
     text: Vec<u8>,
     headers: Vec<(PathBuf, Vec<u8>)>,
 }
 
-impl Copies<'_> {
-    fn run(&self) -> Result<Output, Diagnostic> {
-        Job { text: &self.text, ..*self.job }.run_replacing(&self.headers)
+impl Copies {
+    /// `changed` gives the new bytes of the file with that index, if it has any.
+    fn of(
+        job: &Job<'_>,
+        own: Range<usize>,
+        files: &[File],
+        changed: impl Fn(usize) -> Option<Vec<u8>>,
+    ) -> Self {
+        let copy =
+            |index: usize| raw_line_ends(changed(index).as_ref().unwrap_or(&files[index].bytes));
+        let text = [&job.text[..own.start], &copy(0), &job.text[own.end..]].concat();
+        let headers = (1..files.len()).map(|index| (&files[index], copy(index)));
+        let headers = headers.filter(|(file, copy)| file.bytes != *copy);
+        Self { text, headers: headers.map(|(file, copy)| (file.path.clone(), copy)).collect() }
     }
 
-    /// Repairs the source and these headers. Returns whether any has changed.
-    fn repair(&mut self, headers: &[PathBuf], repair: fn(&[u8]) -> Vec<u8>) -> bool {
-        let text = repair(&self.text);
-        let mut changed = text != self.text;
-        self.text = text;
-        let mut paths: Vec<_> = headers.iter().collect();
-        paths.sort_unstable();
-        paths.dedup();
-        for path in paths {
-            let copy = self.headers.iter().find(|(known, _)| known == path);
-            let read = || source::read_limited(path, &path.to_string_lossy()).ok();
-            let Some(bytes) = copy.map(|(_, bytes)| bytes.clone()).or_else(read) else {
-                continue;
-            };
-            let repaired = repair(&bytes);
-            if repaired != bytes {
-                self.headers.retain(|(known, _)| known != path);
-                self.headers.push((path.clone(), repaired));
-                changed = true;
-            }
-        }
-        changed
+    fn is_original(&self, job: &Job<'_>) -> bool {
+        self.headers.is_empty() && self.text == job.text
+    }
+
+    fn run(&self, job: &Job<'_>) -> Result<Output, Diagnostic> {
+        Job { text: &self.text, ..*job }.run_replacing(&self.headers)
+    }
+
+    fn preprocess(&self, job: &Job<'_>) -> Result<clang::Expanded, Diagnostic> {
+        Job { text: &self.text, ..*job }.preprocess(&self.headers)
     }
 }
 
@@ -92,23 +193,4 @@ fn raw_line_ends(bytes: &[u8]) -> Vec<u8> {
         }
     }
     repaired
-}
-
-/// Text of the same length, whatever the encoding of its comments and literals.
-fn ascii(bytes: &[u8]) -> String {
-    bytes.iter().map(|&byte| if byte.is_ascii() { byte.into() } else { '_' }).collect()
-}
-
-/// `bytes` with each text put in at its offset.
-fn insert(bytes: &[u8], mut insertions: Vec<(usize, &str)>) -> Vec<u8> {
-    insertions.sort_unstable();
-    insertions.dedup();
-    let (mut result, mut copied) = (Vec::new(), 0);
-    for (at, text) in insertions {
-        result.extend(&bytes[copied..at]);
-        result.extend(text.bytes());
-        copied = at;
-    }
-    result.extend(&bytes[copied..]);
-    result
 }
