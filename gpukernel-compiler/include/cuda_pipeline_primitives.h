@@ -5,6 +5,7 @@
 
 #include <stdint.h>
 
+#include <cuda_awbarrier_primitives.h>
 #include <cuda_runtime.h>
 #include <gpukernel/capability.h>
 
@@ -36,6 +37,6 @@ __GK_DEVICE void __pipeline_wait_prior(size_t batches) {
 #undef __GK_WAIT
 }
 
-template <class Barrier> __GK_DEVICE void __pipeline_arrive_on(Barrier*) {
-    __gk_unsupported("__pipeline_arrive_on", "use __pipeline_wait_prior and __syncthreads");
+__GK_DEVICE void __pipeline_arrive_on(__mbarrier_t* barrier) {
+    asm volatile("cp.async.mbarrier.arrive.shared.b64 [%0];" ::"r"(unsigned(__cvta_generic_to_shared(barrier))) : "memory");
 }

@@ -70,7 +70,6 @@ KERNEL(cg::thread_group(cg::this_grid()).sync())  // refused: grid_group
 KERNEL(cg::this_cluster().sync())  // refused: cluster
 KERNEL(*o = *cg::this_cluster().map_shared_rank(o, 1))  // refused: cluster
 KERNEL(*o = cg::this_cluster().query_shared_rank(o))  // refused: cluster
-KERNEL(__pipeline_arrive_on(o))  // refused: __pipeline_arrive_on
 
 struct Base { __device__ virtual void act() {} };
 struct Derived : Base {};

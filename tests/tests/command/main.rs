@@ -9,6 +9,7 @@ mod diagnostics;
 mod faults;
 mod files;
 mod machine;
+mod packages;
 mod scratch;
 mod units;
 mod vendoring;

@@ -25,6 +25,9 @@ const RACY: &[&str] = &[
     "atomic_contended_64",
     "atomic_last_block",
     "cg_large_tiles",
+    "libcudacxx_barriers",
+    "libcudacxx_semaphores",
+    "ptx_mbarrier",
     "warp_producer_consumer",
     "warp_spin_lock",
 ];
@@ -54,9 +57,11 @@ const TINY_BY_DEFAULT: &[&str] = &[
 
 /// Their own PTX is too new for the `sm_70` build, as it is for nvcc there.
 const AFTER_SM_70: &[&str] = &[
+    "libcudacxx_barriers",
     "ptx_async_copies",
     "ptx_directed_rounding",
     "ptx_matrix_moves",
+    "ptx_mbarrier",
     "ptx_mma_floats",
     "ptx_mma_integers",
     "ptx_packed_floats",
@@ -70,6 +75,7 @@ const REFUSED: &[(&str, &str)] = &[
     ("atomic_every_overload", "64-bit atomics"),
     ("atomic_float_double", "64-bit atomics"),
     ("atomic_generic_pointers", "64-bit atomics"),
+    ("libcudacxx_semaphores", "64-bit atomics"),
 ];
 
 fn folder() -> PathBuf {

@@ -65,6 +65,23 @@ fn a_fault_in_a_called_function_ends_the_thread() {
     });
 }
 
+#[test]
+fn a_poisson_number_that_would_not_be_curands_is_a_fault() {
+    with_module(&compile("random.cu"), |module, stream| {
+        for lambda in [64, 4000] {
+            let Err(Error::Fault(fault)) = call(module, "poisson", stream, lambda) else {
+                panic!("no fault at {lambda}");
+            };
+            assert_eq!(fault.line(), Some(6));
+            assert!(fault.to_string().contains("curand_poisson"), "{fault}");
+        }
+        for lambda in [63, 4001] {
+            let drawn = call(module, "poisson", stream, lambda).unwrap();
+            assert!((drawn - lambda).pow(2) < 25 * lambda, "{drawn} for {lambda}");
+        }
+    });
+}
+
 fn wide_results(x: u128, y: u128) -> Vec<u128> {
     let (a, b) = (x.cast_signed(), y.cast_signed());
     let unsigned =

@@ -5,8 +5,12 @@ use crate::ir::{Cond, Mem, Op, Ty, Value};
 
 impl Machine<'_, '_> {
     pub(super) fn copy(&mut self) -> Option<()> {
-        if !self.take("async") || self.modifiers.contains(&"bulk") {
-            return self.fail("of the forms of `cp`, only `cp.async` without `.bulk` is emulated");
+        if !self.take("async") {
+            return self.fail("of the forms of `cp`, only `cp.async` is emulated");
+        } else if self.take("mbarrier") {
+            return self.arrive_after_copies();
+        } else if self.take("bulk") {
+            return self.bulk_copy();
         }
         if self.take_any(&["commit_group", "wait_group", "wait_all"]).is_some() {
             return Some(());

@@ -10,15 +10,18 @@ use crate::ir::{
 
 const SPACES: &[&str] = &["global", "shared", "shared::cta", "local", "const"];
 const CACHE_HINTS: &[&str] = &["ca", "cg", "cs", "lu", "wb", "wt", "nc", "weak"];
-const SCOPES: &[&str] = &["cta", "gpu", "sys", "gl"];
+const SCOPES: &[&str] = &["cta", "cluster", "gpu", "sys", "gl"];
 
 impl Machine<'_, '_> {
     pub(super) fn memory(&mut self, opcode: &str) -> Option<()> {
         let (is_constant, space) = (self.modifiers.contains(&"const"), self.space());
         match opcode {
+            // Emulated copies are ordinary accesses, so there is no other proxy to order them with.
+            "fence" if self.take("proxy") => self.take_any(&["async", "alias"]).map(drop),
             "membar" | "fence" => {
-                self.take_any(&["sc", "acq_rel"]);
-                let scope = Scope::from_name(self.take_any(SCOPES)?).unwrap_or(Scope::Device);
+                self.take("mbarrier_init");
+                self.take_any(&["sc", "acq_rel", "acquire", "release"]);
+                let scope = self.scope()?;
                 self.b.emit(Op::Fence(scope), &[], &[]);
                 Some(())
             }
@@ -34,7 +37,7 @@ impl Machine<'_, '_> {
                     self.take_any(&["volatile", "cv", "relaxed", "acquire", "release", "acq_rel"]);
                 let fenced =
                     order.is_some_and(|order| order.starts_with('a') || order == "release");
-                let scope = self.take_any(SCOPES).and_then(Scope::from_name);
+                let scope = self.scope();
                 let fence = |this: &mut Self| {
                     fenced.then(|| this.b.emit(Op::Fence(scope.unwrap_or(Scope::Device)), &[], &[]))
                 };
@@ -49,6 +52,15 @@ impl Machine<'_, '_> {
                 Some(())
             }
         }
+    }
+
+    /// Each block is a cluster of its own.
+    fn scope(&mut self) -> Option<Scope> {
+        Some(match self.take_any(SCOPES)? {
+            "cta" | "cluster" => Scope::Block,
+            "sys" => Scope::System,
+            _ => Scope::Device,
+        })
     }
 
     /// Takes the first space among the modifiers.

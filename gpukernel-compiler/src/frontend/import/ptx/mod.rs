@@ -14,6 +14,7 @@ mod floats;
 mod formats;
 mod integers;
 mod matrices;
+mod mbarrier;
 mod memory;
 mod moves;
 mod registers;
@@ -125,6 +126,10 @@ pub fn emulate(
         items.iter().any(|item| matches!(item, Item::Statement(statement) if test(statement)))
     };
     let computes = any(|it| it.opcode != "mov") || items.iter().any(|it| it.label().is_some());
+    // The hardware's barriers and the emulation's have different bits, so they never mix.
+    let has_barrier = any(|it| {
+        it.opcode == "mbarrier" || it.modifiers.iter().any(|it| it.starts_with("mbarrier"))
+    });
     let must_emulate = any(|it| {
         matches!(it.opcode, "trap" | "brkpt")
             || it.modifiers.iter().any(|space| matches!(*space, "const" | "local"))
@@ -132,13 +137,11 @@ pub fn emulate(
     // Other statements find these in the hardware.
     let has_state = machine.reads_clock
         || !machine.registers.is_balanced()
-        || any(|it| {
-            it.uses_carry() || it.opcode == "mbarrier" || it.modifiers.contains(&"mbarrier")
-        });
+        || any(|it| it.uses_carry() || it.modifiers.contains(&"bulk"));
     Ok(Emulation {
         results: machine.registers.results(machine.b, results),
-        keep_text: (computes || has_state) && !must_emulate,
-        can_be_guarded: any(|it| ACCESSES.contains(&it.opcode)) && !has_state,
+        keep_text: has_barrier || ((computes || has_state) && !must_emulate),
+        can_be_guarded: any(|it| ACCESSES.contains(&it.opcode)) && !has_state && !has_barrier,
     })
 }
 
@@ -172,6 +175,7 @@ impl<'a> Machine<'a, '_> {
                 self.advise(opcode)
             }
             "cp" => self.copy(),
+            "mbarrier" => self.mbarrier(),
             opcode @ ("mma" | "ldmatrix" | "stmatrix" | "movmatrix") => self.matrix(opcode),
             opcode @ ("shfl" | "vote" | "match" | "redux" | "activemask" | "bar" | "barrier"
             | "exit" | "trap" | "brkpt" | "nanosleep") => self.threads(opcode),
