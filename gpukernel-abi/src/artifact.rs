@@ -142,12 +142,18 @@ pub struct Needs {
     pub device_fence: bool,
     /// Its target is [`Target::Wave`].
     pub waves: bool,
+    /// It takes [`DriverArg::Frames`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub phases: bool,
+    /// It takes [`DriverArg::Heap`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub heap: bool,
 }
 
 impl Needs {
     /// Each need, by its name among an artifact's requirements. A release refuses an artifact with
     /// a requirement that is not here, so whatever an older one would misread gets a need.
-    pub(crate) fn named(self) -> [(&'static str, bool); 8] {
+    pub(crate) fn named(self) -> [(&'static str, bool); 10] {
         let Self {
             fp64,
             atomics64,
@@ -157,6 +163,8 @@ impl Needs {
             whole_rows,
             device_fence,
             waves,
+            phases,
+            heap,
         } = self;
         [
             ("fp64", fp64),
@@ -167,6 +175,8 @@ impl Needs {
             ("whole-rows", whole_rows),
             ("device-fence", device_fence),
             ("waves", waves),
+            ("phases", phases),
+            ("heap", heap),
         ]
     }
 }
@@ -211,6 +221,24 @@ pub enum DriverArg {
     /// A buffer with `per_thread * threads` bytes, threads rounded likewise, for each work-item of
     /// one enqueue. A large grid is enqueued in parts, each with a global offset.
     Scratch { per_thread: u32 },
+    /// Where threads wait between the phases of a kernel that synchronises its grid: see
+    /// [`convention::frames`](crate::convention::frames). The grid is enqueued once for each.
+    Frames(Frames),
+    /// The `u32` number of the phase, from 1.
+    Phase,
+    /// The device's heap: see [`convention::heap`](crate::convention::heap). A program that only
+    /// checks accesses against it gets null while there is none.
+    Heap { allocates: bool },
+}
+
+/// A block takes `per_block + per_thread * threads` bytes, with the threads rounded up to a multiple
+/// of 32, and then those of its dynamic shared memory, rounded up to a multiple of 4.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Frames {
+    pub per_block: u32,
+    pub per_thread: u32,
+    /// `None` if the kernel synchronises in a loop.
+    pub most_phases: Option<u32>,
 }
 
 /// A `__device__` or `__constant__` variable, or constant data. Each has a buffer of its own.
@@ -260,4 +288,6 @@ pub enum SiteKind {
     DivisionByZero,
     /// Not a fault, but a shared or local array or a variable that `OBJECT` names.
     Object(String),
+    /// `free` of what is no block of the heap.
+    BadFree,
 }

@@ -52,6 +52,37 @@ pub mod problem {
     pub const OUT_OF_BOUNDS: u32 = 0;
     pub const NULL: u32 = 1;
     pub const MISALIGNED: u32 = 2;
+    /// It is in the device's heap, and outside every block that is in use.
+    pub const NOT_ALLOCATED: u32 = 3;
+}
+
+/// The layout of [`DriverArg::Frames`](crate::DriverArg::Frames).
+pub mod frames {
+    /// The `u32` at this offset starts as zero, and is the number of the last phase that left
+    /// threads waiting for another.
+    pub const UNFINISHED: usize = 0;
+    /// Where the first block's part starts.
+    pub const HEADER: u32 = 128;
+}
+
+/// The layout of [`DriverArg::Heap`](crate::DriverArg::Heap), which the kernels of every release
+/// share: indices of `u32` words. The runtime writes the sizes and zeroes all else before the data.
+pub mod heap {
+    /// The unit in which the data is handed out, in bytes.
+    pub const GRANULE: u32 = 16;
+    pub const MOST_GRANULES: u32 = 1 << 30;
+    /// The size of the whole buffer, in two words, low first.
+    pub const BYTES: usize = 0;
+    pub const GRANULES: usize = 2;
+    /// The byte offset of the first granule.
+    pub const DATA: usize = 3;
+    /// How many granules threads have, or are looking for.
+    pub const USED: usize = 4;
+    /// From here on, each 32 granules have `MAP_WORDS` words with a bit for each: whether it is
+    /// taken, the first of its block, the last, and checked mode's guard. A guard follows a block's
+    /// data, and starts with the `u32` number of bytes that the data falls short of it.
+    pub const MAP: usize = 8;
+    pub const MAP_WORDS: usize = 4;
 }
 
 /// The macros that the runtime may define before a program. A program is right with none of the

@@ -1,4 +1,4 @@
-// Groups of threads: the block, its tiles, the lanes that run together, and the grid's indices.
+// Groups of threads: the block, its tiles, the lanes that run together, and the grid.
 #pragma once
 
 #define _COOPERATIVE_GROUPS_H_

@@ -4,6 +4,7 @@
 
 #include <gpukernel/atomics.h>
 #include <gpukernel/execution.h>
+#include <gpukernel/heap.h>
 #include <gpukernel/integer.h>
 #include <gpukernel/memory.h>
 #include <gpukernel/printf.h>

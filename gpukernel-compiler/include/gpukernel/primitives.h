@@ -19,6 +19,15 @@ __attribute__((device, const, nothrow)) bool __gk_ptx();
 // __threadfence() where the device has it, and else __threadfence_block(). No launch is refused for it.
 __attribute__((device, nothrow)) void __gk_widest_fence();
 
+// Waits for every thread of the grid that has not exited. The runtime runs such a kernel in phases,
+// which count from 1; in any other kernel the phase is 0.
+__attribute__((device, nothrow, convergent, nomerge)) void __gk_grid_sync();
+__attribute__((device, const, nothrow)) unsigned __gk_phase();
+
+// A block of the device's heap, or null. `align` is a power of two.
+__attribute__((device, nothrow)) void* __gk_malloc(unsigned long size, unsigned long align);
+__attribute__((device, nothrow, nomerge)) void __gk_free(void* block);
+
 // The stream's status buffer, laid out as gpukernel_abi::convention::status says.
 __attribute__((device, const, nothrow)) unsigned* __gk_status();
 

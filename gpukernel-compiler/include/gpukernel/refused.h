@@ -44,10 +44,3 @@ __GK_SHAPE(Cubemap) __GK_SHAPE(CubemapLayered)
 
 __GK_DEVICE unsigned __isConstant(const void*)
     __GK_REFUSE(unsigned, "`__isConstant`", "`__constant__` variables live in global memory, so pass a flag")
-
-// clang's <new> builds the device's `new` and `delete` on these.
-#define __GK_NO_HEAP(Result, name) \
-    __GK_REFUSE(Result, "the device heap (" name ")", "allocate a buffer on the host and pass it in")
-__GK_DEVICE void* malloc(size_t) __GK_NO_HEAP(__gk::address, "`malloc` or `new`")
-__GK_DEVICE void free(void*) __GK_NO_HEAP(void, "`free` or `delete`")
-#undef __GK_NO_HEAP

@@ -11,6 +11,11 @@ __GK_DEVICE int __syncthreads_count(int predicate) { return __nvvm_bar0_popc(pre
 __GK_DEVICE int __syncthreads_and(int predicate) { return __nvvm_bar0_and(predicate); }
 __GK_DEVICE int __syncthreads_or(int predicate) { return __nvvm_bar0_or(predicate); }
 
+__GK_DEVICE void __barrier_sync(unsigned number) { asm volatile("barrier.sync %0;" ::"r"(number) : "memory"); }
+__GK_DEVICE void __barrier_sync_count(unsigned number, unsigned threads) {
+    asm volatile("barrier.sync %0, %1;" ::"r"(number), "r"(threads) : "memory");
+}
+
 __GK_DEVICE void __threadfence_block() { __nvvm_membar_cta(); }
 __GK_DEVICE void __threadfence() { __nvvm_membar_gl(); }
 __GK_DEVICE void __threadfence_system() { __nvvm_membar_sys(); }

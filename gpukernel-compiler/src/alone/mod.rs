@@ -46,6 +46,8 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("waits", Stage::Ssa, sure!(|m, _, _| waits::run(m))),
     ("spaces", Stage::Ssa, sure!(|m, with, _| spaces::run(m, with.target.machine))),
     ("matrices", Stage::Ssa, sure!(|m, _, _| matrices::run(m))),
+    ("named_barriers", Stage::Ssa, sure!(|m, _, _| named_barriers::run(m))),
+    ("phases", Stage::Ssa, sure!(|m, _, _| phases::run(m))),
     ("unread", Stage::Ssa, sure!(|m, _, _| unread::run(m))),
     ("vectors", Stage::Ssa, sure!(|m, with, _| vectors::run(m, &with.target))),
     ("alignment", Stage::Ssa, sure!(|m, with, _| alignment::run(m, &with.target))),

@@ -38,6 +38,8 @@ pub struct Provenance {
     /// The bases of the pointers that are stored or turned into integers.
     pub escaped: Vec<Base>,
     reach: FxHashMap<Value, Reach>,
+    /// The addresses of accesses that may be in the device's heap.
+    pub in_heap: FxHashSet<Value>,
 }
 
 impl Provenance {
@@ -57,9 +59,16 @@ impl Provenance {
 
         let tracer = Tracer { m, defs, origins };
         escaped.retain(|&base| !tracer.is_status(base));
-        let reach =
+        let reach: FxHashMap<_, _> =
             (tracer.origins.keys()).map(|&address| (address, tracer.reach(address))).collect();
-        Self { escaped, reach }
+        let is_heap = |base: &Base| matches!(*base, Base::Object(id) if matches!(m.objects[id].kind, ObjectKind::Heap { .. }));
+        let may_be_heap = |address: &Value| {
+            reach[address] == Reach::Anywhere
+                || (reach[address] == Reach::Escaped && escaped.iter().any(is_heap))
+                || tracer.bases(*address).flatten().any(|base| is_heap(&base))
+        };
+        let in_heap = reach.keys().copied().filter(may_be_heap).collect();
+        Self { escaped, reach, in_heap }
     }
 
     /// `address` must be the address of an access.

@@ -197,7 +197,8 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
         | (Op::Argument(_), [] | [I64], [_])
         | (Op::PointerArgument(_) | Op::Address(_), [], [Ptr(_)])
         | (Op::InSpace(_), [Ptr(_)], [Bool])
-        | (Op::Fence(_), [], []) => true,
+        | (Op::Fence(_) | Op::Gate(Gate::Grid), [], []) => true,
+        (Op::Gate(gate), [I32, I32, I32], [I32]) => *gate != Gate::Grid,
         (Op::Offset { .. }, [a @ Ptr(_), I64], [r]) => same(a, r),
         (Op::Load(_), [Ptr(_)], lanes) | (Op::Store(_), [Ptr(_), lanes @ ..], []) => vector(lanes),
         (Op::Atomic(op), [Ptr(_), operands @ ..], [r]) => {
@@ -221,7 +222,7 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
 fn legal(m: &Module, inst: &Inst) -> bool {
     let mut types = inst.args.iter().chain(&inst.results).map(|&value| m.ty(value));
     match &inst.op {
-        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) | Op::Matrix(_) => false,
+        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) | Op::Matrix(_) | Op::Gate(_) => false,
         Op::Cast(Cast::ToShared | Cast::FromShared) => false,
         Op::Address(object) => !matches!(m.objects[*object].kind, ObjectKind::Parameter(_)),
         Op::Atomic(op) => {

@@ -100,6 +100,11 @@ impl Emitter<'_> {
             ObjectKind::Scratch => {
                 interface.add(global, DriverArg::Scratch { per_thread: bytes });
             }
+            ObjectKind::Frames(frames) => {
+                interface.add(global, DriverArg::Frames(frames));
+                interface.add("uint gk_phase".into(), DriverArg::Phase);
+            }
+            ObjectKind::Heap { allocates } => interface.add(global, DriverArg::Heap { allocates }),
             ObjectKind::Variable(index) => {
                 let restrict =
                     if accesses.may_restrict(Root::Object(id)) { "restrict " } else { "" };

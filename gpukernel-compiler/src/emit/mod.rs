@@ -17,7 +17,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-use gpukernel_abi::{Layout, Needs, Optional, Program, Text};
+use gpukernel_abi::{DriverArg, Layout, Needs, Optional, Program, Text};
 
 use self::kernel::Interface;
 use self::types::type_name;
@@ -141,6 +141,8 @@ pub fn emit(
         barriers: has_barrier,
         device_fence: accesses.orders_blocks,
         waves: target.needs_whole_warps(),
+        phases: interface.args.contains(&DriverArg::Phase),
+        heap: interface.args.iter().any(|arg| matches!(arg, DriverArg::Heap { .. })),
         ..Needs::default()
     };
     let passes_double_to_ptx = |inst: &Inst| matches!(inst.op, Op::Asm(_)) && m.has_double(inst);

@@ -21,6 +21,8 @@ const FLAGS: &[&str] = &[
     "-fuse-cuid=none",
     "-g --cuda-noopt-device-debug -Xclang -debug-info-kind=standalone",
     "-ffp-contract=fast -fsigned-char",
+    // `new` gives null when the heap is full.
+    "-fcheck-new",
     repairs::FLAGS,
     // What nvcc accepts.
     super::tolerance::FLAGS,

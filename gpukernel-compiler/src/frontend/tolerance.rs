@@ -226,6 +226,7 @@ fn synchronising<'m>(module: &'m Module<'_>) -> FxHashSet<Val<'m>> {
                 found.contains(callee)
                     || name.starts_with("llvm.nvvm.bar")
                     || name.starts_with("llvm.nvvm.membar")
+                    || name == "__gk_grid_sync"
             }
             ValueKind::LLVMInlineAsmValueKind => callee.asm_text().contains("bar"),
             _ => true,

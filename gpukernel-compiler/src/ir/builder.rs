@@ -1,6 +1,7 @@
 //! Appends instructions to a block, folding those whose result is already known.
 
 use std::borrow::Cow;
+use std::cmp::Reverse;
 
 use gpukernel_abi::convention::header;
 
@@ -122,10 +123,29 @@ impl<'m> Builder<'m> {
         self.value(Op::Special(special), &[], Ty::I32)
     }
 
+    /// How many threads a block has.
+    pub fn thread_count(&mut self) -> Value {
+        let [x, y, z] = Special::BLOCK_DIM.map(|special| self.special(special));
+        let plane = self.int(IntOp::MulNsw, x, y);
+        self.int(IntOp::MulNsw, plane, z)
+    }
+
     /// A pointer to `object`, typed with its space.
     pub fn address(&mut self, object: ObjectId) -> Value {
         let space = self.m.objects[object].kind.space();
         self.value(Op::Address(object), &[], Ty::Ptr(space))
+    }
+
+    /// The bare address of the kernel's most aligned shared array. All of its shared memory keeps its
+    /// distance from that, wherever a driver puts it for one enqueue.
+    pub fn shared_origin(&mut self) -> Value {
+        let objects = &self.m.objects;
+        let arrays = objects.ids().filter(|&id| objects[id].kind.is_shared_array());
+        let Some(array) = arrays.max_by_key(|&id| (objects[id].align, Reverse(id))) else {
+            return self.i64(0);
+        };
+        let start = self.address(array);
+        self.cast(Cast::PtrToInt, start, Ty::I64)
     }
 
     pub fn index(&mut self, pointer: Value, index: Value, scale: u64) -> Value {
@@ -172,12 +192,17 @@ impl<'m> Builder<'m> {
     }
 
     pub fn fault_at(&mut self, name: &'static str, site: Value, details: &[Value]) {
+        self.report(name, site, details);
+        self.exit();
+    }
+
+    /// Calls the reporting function `name`, and lets the thread go on.
+    pub fn report(&mut self, name: &'static str, site: Value, details: &[Value]) {
         let mut args = self.reporter();
         args.extend(Special::THREAD.map(|special| self.special(special)));
         args.push(site);
         args.extend_from_slice(details);
         self.effect(name, &args, &[]);
-        self.exit();
     }
 
     /// Ends the thread. What is emitted next is unreachable.

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::*;
 
@@ -47,6 +47,15 @@ impl Module {
         let result = emit(&mut Builder::new(self, block));
         self.blocks[block].insts.extend(rest);
         result
+    }
+
+    /// Takes `insts`, which have one result each, from where they are to the end of `block`.
+    pub fn move_to_end(&mut self, block: BlockId, insts: Vec<Inst>) {
+        let moved: FxHashSet<_> = insts.iter().map(|inst| inst.results[0]).collect();
+        for block in self.blocks.iter_mut() {
+            block.insts.retain(|inst| inst.results.first().is_none_or(|it| !moved.contains(it)));
+        }
+        self.blocks[block].insts.extend(insts);
     }
 
     /// Moves the instructions from `index` on into a new block, and returns that.

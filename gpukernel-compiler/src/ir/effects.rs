@@ -62,7 +62,7 @@ impl Op {
             Self::Store(mem) => Effects::WRITES | when(mem.volatile, Effects::VOLATILE),
             Self::Atomic(_) => Effects::READS | Effects::WRITES | Effects::OBSERVES,
             Self::Fence(_) => Effects::OBSERVES,
-            Self::Sync(_) | Self::Matrix(_) => Effects::SYNCS,
+            Self::Sync(_) | Self::Matrix(_) | Self::Gate(_) => Effects::SYNCS,
             Self::Asm(asm) => {
                 let writes = when(asm.volatile || asm.clobbers_memory, Effects::WRITES);
                 Effects::ASM | Effects::READS | writes

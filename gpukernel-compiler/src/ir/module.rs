@@ -1,5 +1,6 @@
 //! The containers of the IR: values, memory objects, blocks, functions and the module.
 
+use gpukernel_abi::Frames;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -46,14 +47,29 @@ pub enum ObjectKind {
     Status,
     /// Global memory with `size` bytes for each thread of the block.
     Scratch,
+    /// What threads keep from one phase to the next.
+    Frames(Frames),
+    /// The device's heap. Checked mode looks at it without allocating.
+    Heap {
+        allocates: bool,
+    },
 }
 
 impl ObjectKind {
+    /// Whether it is shared memory whose contents last from one sync point to the next.
+    pub fn is_shared_array(self) -> bool {
+        matches!(self, Self::Shared | Self::DynamicShared)
+    }
+
     pub fn space(self) -> Space {
         match self {
             Self::Private | Self::Parameter(_) | Self::Stack | Self::PerThread => Space::Private,
             Self::Shared | Self::DynamicShared | Self::Exchange | Self::Staging => Space::Shared,
-            Self::Variable(_) | Self::Status | Self::Scratch => Space::Global,
+            Self::Variable(_)
+            | Self::Status
+            | Self::Scratch
+            | Self::Frames(_)
+            | Self::Heap { .. } => Space::Global,
         }
     }
 }
@@ -307,6 +323,15 @@ impl Module {
     pub fn singleton(&mut self, kind: ObjectKind) -> ObjectId {
         let found = self.objects.ids().find(|&id| self.objects[id].kind == kind);
         found.unwrap_or_else(|| self.new_object(kind, 0, 16))
+    }
+
+    /// The arrays of shared memory whose address is taken, static and dynamic.
+    pub fn shared_objects(&self) -> Vec<ObjectId> {
+        let mut all: Vec<_> = self.insts().filter_map(|inst| inst.op.object()).collect();
+        all.retain(|&id| self.objects[id].kind.is_shared_array());
+        all.sort_unstable();
+        all.dedup();
+        all
     }
 
     pub fn insts(&self) -> impl Iterator<Item = &Inst> {

@@ -78,6 +78,8 @@ named! {
         /// The thread's linear index in its block.
         Thread "thread"
         Lane "lane"
+        /// From 1, in a kernel that synchronises its grid. In any other it is 0.
+        Phase "phase"
     }
     AtomicOp {
         Exchange "exch" Add "add" And "and" Or "or" Xor "xor"
@@ -117,6 +119,17 @@ named! {
         ReduceAdd "redux_add" ReduceAnd "redux_and" ReduceOr "redux_or" ReduceXor "redux_xor"
         ReduceSMin "redux_min" ReduceSMax "redux_max" ReduceUMin "redux_umin" ReduceUMax "redux_umax"
     }
+    /// A meeting that the lowerings never see, because a pass first builds it from simpler ones.
+    Gate {
+        /// Waits for the whole grid.
+        Grid "grid"
+        /// PTX's named barriers. Each takes the barrier's number, its threads (0 for the whole
+        /// block), and 0 or 1.
+        Wait "wait"
+        Arrive "arrive"
+        /// Waits, and gives the sum.
+        Count "count"
+    }
 }
 
 impl AtomicOp {
@@ -143,6 +156,7 @@ impl AtomicOp {
 impl Special {
     pub const THREAD: [Self; 3] = [Self::ThreadX, Self::ThreadY, Self::ThreadZ];
     pub const BLOCK: [Self; 3] = [Self::BlockX, Self::BlockY, Self::BlockZ];
+    pub const GRID_DIM: [Self; 3] = [Self::GridDimX, Self::GridDimY, Self::GridDimZ];
     pub const BLOCK_DIM: [Self; 3] = [Self::BlockDimX, Self::BlockDimY, Self::BlockDimZ];
 
     pub fn differs_by_thread(self) -> bool {
@@ -260,6 +274,7 @@ pub enum Op {
     Fence(Scope),
     Sync(Sync),
     Matrix(Matrix),
+    Gate(Gate),
     Asm(Box<Asm>),
     Call(FunctionId),
 }
@@ -267,6 +282,11 @@ pub enum Op {
 impl Op {
     pub fn callee(&self) -> Option<FunctionId> {
         if let Self::Call(callee) = self { Some(*callee) } else { None }
+    }
+
+    /// The object whose address it gives.
+    pub fn object(&self) -> Option<ObjectId> {
+        if let Self::Address(object) = self { Some(*object) } else { None }
     }
 
     /// Whether it touches the memory that its first argument points to.

@@ -6,7 +6,7 @@
 //!
 //! Needs simplified IR, after the `arguments` pass.
 
-use gpukernel_abi::convention::{header, problem, status};
+use gpukernel_abi::convention::{header, heap, problem, status};
 use gpukernel_abi::{Layout, SiteKind};
 use rustc_hash::FxHashMap;
 
@@ -82,11 +82,18 @@ struct Checker<'a> {
     map: &'a mut SourceMap,
     provenance: Provenance,
     bounds: FxHashMap<Value, Bounds>,
+    /// The size of the block at each offset into the heap that `malloc` has given.
+    blocks: FxHashMap<Value, Value>,
 }
 
 pub fn run(m: &mut Module, layout: &Layout, map: &mut SourceMap) {
-    let mut checker =
-        Checker { layout, map, provenance: Provenance::new(m), bounds: FxHashMap::default() };
+    let mut checker = Checker {
+        layout,
+        map,
+        provenance: Provenance::new(m),
+        bounds: FxHashMap::default(),
+        blocks: FxHashMap::default(),
+    };
     for block in m.blocks.ids() {
         m.blocks[block].params = checker.with_new_bounds(m, m.blocks[block].params.clone());
     }
@@ -156,6 +163,9 @@ impl Checker<'_> {
                 let site = self.map.site(SiteKind::DivisionByZero, b.loc);
                 b.fault("gk_fault", site, &[]);
             });
+        } else if inst.op == Op::Effect("gk_malloc".into()) {
+            inst.op = Op::Effect("gk_checked_malloc".into());
+            self.blocks.insert(inst.results[0], inst.args[1]);
         }
         b.push(inst.clone());
         for result in pointers(b.m, &inst.results) {
@@ -167,6 +177,15 @@ impl Checker<'_> {
     fn derive(&mut self, b: &mut Builder<'_>, inst: &Inst, result: Value) -> Bounds {
         match (&inst.op, Base::of(inst)) {
             (_, Some(base)) => self.whole(b, base, result),
+            (Op::Offset { .. }, _) if self.blocks.contains_key(&inst.args[1]) => {
+                let object = self.object(b, "malloc(...)");
+                Bounds::from_parts([
+                    object,
+                    b.i64(SOME_ADDRESS),
+                    b.i64(0),
+                    self.blocks[&inst.args[1]],
+                ])
+            }
             (&Op::Offset { scale, .. }, _) => {
                 let before = self.of(b, inst.args[0]);
                 let bytes = b.int_by(IntOp::Mul, inst.args[1], scale);
@@ -205,14 +224,21 @@ impl Checker<'_> {
                         b.resize(bytes, Ty::I64)
                     }
                     ObjectKind::Status => b.i64(u64::MAX),
+                    ObjectKind::Heap { .. } => {
+                        let bytes = b.offset(pointer, 4 * heap::BYTES as u64);
+                        b.load(bytes, Ty::I64)
+                    }
                     _ => b.i64(object.size),
                 };
-                let name = Some(object.name).filter(|name| !name.is_empty());
-                let kind = SiteKind::Object(name.unwrap_or_else(|| "<unnamed>".into()));
-                let number = status::OBJECT_SITE + self.map.site(kind, Loc::default());
-                Bounds::from_parts([b.i32(number), somewhere, zero, length])
+                let name = if object.name.is_empty() { "<unnamed>" } else { &object.name };
+                Bounds::from_parts([self.object(b, name), somewhere, zero, length])
             }
         }
+    }
+
+    /// The number by which a report names an object.
+    fn object(&mut self, b: &mut Builder<'_>, name: &str) -> Value {
+        b.i32(status::OBJECT_SITE + self.map.site(SiteKind::Object(name.into()), Loc::default()))
     }
 
     fn access(&mut self, b: &mut Builder<'_>, inst: &Inst) {
@@ -252,12 +278,21 @@ impl Checker<'_> {
         found = b.int(IntOp::And, found, is_lost);
         inside = b.int(IntOp::Or, inside, found);
 
-        let fine = b.int(IntOp::And, inside, aligned);
+        let mut fine = b.int(IntOp::And, inside, aligned);
+        let is_allocated = self.provenance.in_heap.contains(&inst.args[0]).then(|| {
+            let is_allocated = heap_allows(b, inst.args[0], bytes);
+            fine = b.int(IntOp::And, fine, is_allocated);
+            is_allocated
+        });
         unless(b, fine, |b| {
             let [null, outside, misaligned] =
                 [problem::NULL, problem::OUT_OF_BOUNDS, problem::MISALIGNED].map(|it| b.i32(it));
             let problem = b.select(is_null, null, outside);
-            let problem = b.select(inside, misaligned, problem);
+            let within = is_allocated.map_or(misaligned, |is_allocated| {
+                let not_allocated = b.i32(problem::NOT_ALLOCATED);
+                b.select(is_allocated, misaligned, not_allocated)
+            });
+            let problem = b.select(inside, within, problem);
             let nearest = nearest(b, bounds, &candidates);
             let is_set = b.not(is_null);
             let is_stray = b.int(IntOp::And, is_lost, is_set);
@@ -284,6 +319,13 @@ impl Checker<'_> {
         }
         all
     }
+}
+
+/// Whether an access is outside the heap, or within a block that is in use.
+fn heap_allows(b: &mut Builder<'_>, pointer: Value, bytes: u32) -> Value {
+    let heap = b.m.singleton(ObjectKind::Heap { allocates: false });
+    let args = [b.address(heap), b.cast(Cast::PtrToInt, pointer, Ty::I64), b.i32(bytes)];
+    b.effect("gk_heap_allows", &args, &[Ty::Bool])[0]
 }
 
 /// The candidate that an address most likely strayed from, or `best` if none is [`NEARBY`].

@@ -9,8 +9,8 @@ use gpukernel_build::Options;
 use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::lower::{Form, cpu, in_place, isolate_syncs, join_exits, scheduler};
 use super::{
-    alignment, arguments, atomics, checked, contract, machine, matrices, overflow, reducible,
-    shared_addresses, simplify, spaces, unread, vectors, waits,
+    alignment, arguments, atomics, checked, contract, machine, matrices, named_barriers, overflow,
+    phases, reducible, shared_addresses, simplify, spaces, unread, vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
 use crate::capabilities::{Capabilities, Lowering, Machine};
@@ -86,6 +86,8 @@ pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
     // Only NVIDIA has tensor cores that we can name.
     matrices::run(&mut m);
     simplify::run(&mut m);
+    // OpenCL C has one barrier, which waits for the whole block.
+    named_barriers::run(&mut m);
     if !machine.inline_ptx {
         // Mesa crashes on some arrays that are never read.
         unread::run(&mut m);
@@ -96,6 +98,8 @@ pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
         simplify::run(&mut m);
         summarise::run(&mut m);
     }
+    // Blocks need not run at once, so they can meet only between two enqueues.
+    phases::run(&mut m);
     verify(&m, Stage::Ssa)?;
     Ok(m)
 }

@@ -81,7 +81,7 @@ fn sources(m: &Module) -> FxHashMap<Value, Source> {
         Op::Address(object) if m.objects[object].kind.space() == Space::Shared => Some(object),
         _ => None,
     };
-    let all: BTreeSet<_> = m.insts().filter_map(shared).collect();
+    let all = BTreeSet::from_iter(m.shared_objects());
     let source = |pointer: Value| {
         let origins = defs.origins([pointer]);
         let is_named = |inst: &&Inst| matches!(inst.op, Op::Address(_) | Op::PointerArgument(_));

@@ -7,7 +7,7 @@
 //! | Space | Integer |
 //! |---|---|
 //! | global | the address, whose top bits are all zeros or all ones; null is zero |
-//! | shared | [`base`] plus the address |
+//! | shared | [`base`] plus the address; in a kernel with phases, plus its distance from one array |
 //! | private | [`base`] plus the offset into one arena that holds every such variable |
 //!
 //! Private addresses are never made from integers, since drivers move private variables and
@@ -39,6 +39,8 @@ struct Rewriter {
     before: Table<Value, ValueInfo>,
     /// Whether a pointer's integer is the hardware's generic address.
     generic: bool,
+    /// Whether an integer may outlast the enqueue, and with it the shared arrays' addresses.
+    has_phases: bool,
     arena: ObjectId,
     /// The private pointers that became integers.
     exposed: Vec<Value>,
@@ -54,8 +56,14 @@ pub fn run(m: &mut Module, machine: Machine) {
         }
     }
     let arena = m.new_object(ObjectKind::Private, 0, 1);
-    let mut rewriter =
-        Rewriter { spaces, before, generic: machine.generic_addresses, arena, exposed: Vec::new() };
+    let mut rewriter = Rewriter {
+        spaces,
+        before,
+        generic: machine.generic_addresses,
+        has_phases: super::phases::has_grid_sync(m),
+        arena,
+        exposed: Vec::new(),
+    };
     let mut results = m.functions.with(Default::default());
     for inst in m.insts() {
         if let Some(callee) = inst.op.callee() {
@@ -183,7 +191,10 @@ impl Rewriter {
         let address = b.cast(Cast::PtrToInt, value, Ty::I64);
         match space {
             Space::Shared if self.generic => b.builtin("gk_shared_to_generic", &[address], Ty::I64),
-            Space::Shared => b.int_by(IntOp::Add, address, base(space)),
+            Space::Shared => {
+                let zero = self.shared_zero(b);
+                b.int(IntOp::Add, address, zero)
+            }
             Space::Private if !self.generic => {
                 self.exposed.push(value);
                 let arena = b.address(self.arena);
@@ -201,7 +212,10 @@ impl Rewriter {
             Some(Space::Shared) if self.generic => {
                 b.builtin("gk_generic_to_shared", &[integer], Ty::I64)
             }
-            Some(Space::Shared) => b.int_by(IntOp::Sub, integer, base(Space::Shared)),
+            Some(Space::Shared) => {
+                let zero = self.shared_zero(b);
+                b.int(IntOp::Sub, integer, zero)
+            }
             Some(Space::Private) if !self.generic => {
                 let (arena, offset) =
                     (b.address(self.arena), b.int_by(IntOp::Sub, integer, base(Space::Private)));
@@ -210,6 +224,16 @@ impl Rewriter {
             Some(_) => integer,
         };
         b.emit(Op::Cast(Cast::IntToPtr), &[address], &[ty])[0]
+    }
+
+    /// The integer for the shared address 0.
+    fn shared_zero(&self, b: &mut Builder<'_>) -> Value {
+        let base = b.i64(base(Space::Shared));
+        if !self.has_phases {
+            return base;
+        }
+        let origin = b.shared_origin();
+        b.int(IntOp::Sub, base, origin)
     }
 
     fn test(&self, b: &mut Builder<'_>, integer: Value, space: Space) -> Value {
@@ -244,9 +268,7 @@ fn gather_arena(m: &mut Module, arena: ObjectId, exposed: Vec<Value>) {
         return;
     }
     let cfg = Cfg::whole(m);
-    let object = |origin: &Inst| {
-        if let Op::Address(object) = origin.op { Some(object) } else { None }
-    };
+    let object = |origin: &Inst| origin.op.object();
     let members: Vec<_> =
         Defs::new(m, &cfg).origins(exposed).into_iter().filter_map(object).collect();
     let mut offsets = FxHashMap::default();

@@ -151,10 +151,9 @@ impl<'a> Survey<'a> {
         let mut always = body
             .filter(|&block| each.latches.iter().all(|&latch| self.cfg.dominates(block, latch)));
         let has_barrier = |block: BlockId| {
-            self.m.blocks[block]
-                .insts
-                .iter()
-                .any(|inst| inst.op.sync().is_some_and(Sync::is_barrier))
+            let waits_for_all =
+                |op: &Op| *op == Op::Gate(Gate::Grid) || op.sync().is_some_and(Sync::is_barrier);
+            self.m.blocks[block].insts.iter().any(|inst| waits_for_all(&inst.op))
         };
         if !self.insts(each).any(|inst| observes(self.m, inst))
             || always.any(|block| has_barrier(block) || self.retries_swap(each, block))

@@ -1,12 +1,14 @@
 //! The numbers that the prelude shares with Rust code. It gets each as a macro.
 
-use gpukernel_abi::convention::{MAX_THREADS, SHARED_ALIGN, header, status};
+use gpukernel_abi::convention::{MAX_THREADS, SHARED_ALIGN, header, heap, status};
 
 use crate::ir::{Named, Sync};
 
 /// The sizes of `gk_waiter` and `gk_sweep`, which the prelude asserts.
 pub const WAITER_BYTES: u32 = 32;
 pub const SWEEP_BYTES: u32 = 8;
+/// The shared memory of `named_barriers.cl`, which asserts it too.
+pub const NAMED_BARRIER_BYTES: u32 = 320;
 /// The bytes of counters that start the exchange area.
 pub const EXCHANGE_HEADER: u32 = 32;
 
@@ -32,6 +34,8 @@ pub fn definitions() -> Vec<String> {
         ("SHARED_ALIGN", SHARED_ALIGN),
         ("WAITER_BYTES", WAITER_BYTES),
         ("SWEEP_BYTES", SWEEP_BYTES),
+        ("NAMED_BARRIER_BYTES", NAMED_BARRIER_BYTES),
+        ("HEAP_GRANULE", heap::GRANULE),
         ("EXCHANGE_WORDS", EXCHANGE_HEADER / 4),
         ("KIND_SHIFT", state::KIND_SHIFT),
         ("PLACE_SHIFT", state::PLACE_SHIFT),
@@ -50,6 +54,11 @@ pub fn definitions() -> Vec<String> {
         ("STATUS_LENGTH", status::LENGTH),
         ("STATUS_WAITING", status::WAITING.start),
         ("STATUS_WAITING_LEN", status::WAITING.len()),
+        ("HEAP_GRANULES", heap::GRANULES),
+        ("HEAP_DATA", heap::DATA),
+        ("HEAP_USED", heap::USED),
+        ("HEAP_MAP", heap::MAP),
+        ("HEAP_MAP_WORDS", heap::MAP_WORDS),
     ];
     syncs
         .chain(sizes.map(|(name, value)| define(name, value as usize)))

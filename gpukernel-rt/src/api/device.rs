@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::device::{Context, DeviceFence, DeviceKind, Limits, default_context};
 use crate::error::Result;
-use crate::launch::{Lowering, waves};
+use crate::launch::{Heap, Lowering, waves};
 use crate::queue::{Lease, Queue};
 
 /// An OpenCL device. Handles are cheap to clone, and all the handles of one device share its
@@ -67,6 +67,17 @@ impl Device {
     /// Its sizes and optional features.
     pub fn limits(&self) -> &Limits {
         &self.context.info.limits
+    }
+
+    /// The bytes that its kernels can allocate with `malloc` and `new`, in all. The default is 8 MiB.
+    pub fn heap_size(&self) -> usize {
+        Heap::of(self.context).size()
+    }
+
+    /// Chooses [`heap_size`](Self::heap_size) for the whole process. As in CUDA, it is an error to
+    /// change it once a kernel that allocates or frees has been launched on the device.
+    pub fn set_heap_size(&self, bytes: usize) -> Result<()> {
+        Heap::of(self.context).set_size(self.context, bytes)
     }
 
     /// The lowering that its launches prefer: the one `GPUKERNEL_LOWERING` forces, or else its

@@ -41,6 +41,8 @@ pub enum FaultKind {
     Misaligned,
     /// The report itself was damaged, probably by a write out of bounds.
     Unknown,
+    /// `free` or `delete` was given what is no block of the heap.
+    BadFree,
 }
 
 impl Fault {

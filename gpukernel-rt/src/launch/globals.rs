@@ -133,15 +133,6 @@ impl Globals {
         Ok(Arc::clone(&reached[&index]))
     }
 
-    fn allocate(&self, size: usize, queue: Queue) -> Result<Allocation> {
-        if !queue.context.info.declares_variables {
-            return Allocation::new(queue.context, size);
-        }
-        let (memory, buffer) = SharedAllocation::under_buffer(queue, size)?;
-        lock(&self.declared).push(memory);
-        Ok(buffer)
-    }
-
     fn initialise(&self, variable: &Variable, queue: Queue) -> Result<Allocation> {
         let initial = variable.initial.unpack()?;
         if initial.len() as u64 > variable.size {
@@ -150,7 +141,8 @@ impl Globals {
                 variable.symbol
             )));
         }
-        let mut allocation = self.allocate(variable.size as usize, queue)?;
+        let (mut allocation, under) = SharedAllocation::reachable(queue, variable.size as usize)?;
+        lock(&self.declared).extend(under);
         allocation.contended = true;
         allocation.padded_span().zero(queue)?;
         let start = allocation.span().slice::<u8>(..initial.len());

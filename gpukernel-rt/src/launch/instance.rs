@@ -12,6 +12,7 @@ use opencl3::kernel::Kernel as ClKernel;
 use super::build::{Built, Unsaved};
 use super::fit::{Demand, Fit, Room};
 use super::geometry::Geometry;
+use super::heap::Heap;
 use super::packer::{Binding, Packer};
 use crate::device::Context;
 use crate::driver::During;
@@ -150,6 +151,7 @@ impl Instance {
         geometry: &Geometry,
         packer: &Packer,
         status: Option<Status>,
+        frames: Option<&Allocation>,
     ) -> Result<Option<Allocation>> {
         let (kernel, bytes) = (self.handle(), packer.block());
         let block = (self.block_in_buffer)
@@ -178,6 +180,15 @@ impl Instance {
                 DriverArg::Scratch { .. } => {
                     let buffer = command.scratch(Scratch::Threads, geometry.scratch_bytes)?;
                     argument.pointer(Binding::Buffer(buffer))
+                }
+                DriverArg::Frames(_) => {
+                    argument.pointer(frames.map_or(Binding::Null, Binding::Buffer))
+                }
+                // It is set for each enqueue.
+                DriverArg::Phase => Ok(()),
+                DriverArg::Heap { .. } => {
+                    let heap = Heap::of(command.queue.context).memory();
+                    argument.pointer(heap.map_or(Binding::Null, Binding::Buffer))
                 }
                 DriverArg::DynamicShared | DriverArg::Exchange { .. }
                     if self.fit.shared_in_buffer =>
@@ -209,7 +220,12 @@ impl Instance {
         }
     }
 
-    fn set_vector(&mut self, index: u32, words: [u32; 4]) -> Result<()> {
+    pub fn set_phase(&mut self, program: &Program, phase: u32) -> Result<()> {
+        let index = program.args.iter().position(|&arg| arg == DriverArg::Phase);
+        index.map_or(Ok(()), |index| self.set_vector(index as u32, [phase]))
+    }
+
+    fn set_vector<const N: usize>(&mut self, index: u32, words: [u32; N]) -> Result<()> {
         let mut set = UNKNOWN;
         let argument = Argument { kernel: self.handle(), index, set: &mut set };
         argument.value(UNKNOWN, size_of_val(&words), words.as_ptr().cast())

@@ -1,5 +1,7 @@
 //! A launch from a packed argument block.
 
+use std::iter::repeat;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -10,8 +12,9 @@ use gpukernel_abi::{Access, DriverArg, Kernel, Program};
 use super::fit::Demand;
 use super::geometry::{self, Geometry};
 use super::instance::Instance;
+use super::phases::Phases;
 use super::variants::Known;
-use super::{Loaded, Lowering, Packer};
+use super::{Heap, Loaded, Lowering, Packer};
 use crate::config::LaunchConfig;
 use crate::driver::{self, During};
 use crate::error::{Error, Result};
@@ -96,7 +99,7 @@ impl Launch<'_> {
     ///
     /// As for [`run`](Self::run).
     unsafe fn run_on(&self, instance: &mut Instance, packer: &mut Packer) -> Result<Outcome> {
-        let Self { module, index, queue, .. } = *self;
+        let Self { module, queue, .. } = *self;
         let (kernel, context) = (self.kernel(), queue.context);
         let program = &kernel.programs[instance.program];
         super::quirks::check_fences(kernel, program, context, self.config.grid)?;
@@ -109,6 +112,40 @@ impl Launch<'_> {
                 Some(module.globals.reached_by(&module.artifact, program, queue)?);
         }
 
+        if program.needs.heap && program.args.contains(&DriverArg::Heap { allocates: true }) {
+            Heap::of(context).open(queue)?;
+        }
+        if !program.needs.phases {
+            // SAFETY: passed on to the caller.
+            return unsafe { self.submit(instance, packer, &geometry, None) };
+        }
+        let mut next = Phases::start(&self.demand(program, packer), queue)?;
+        while let Some(phases) = next {
+            // SAFETY: passed on to the caller.
+            let outcome = unsafe { self.submit(instance, packer, &geometry, Some(&phases)) }?;
+            if let Outcome::Refused = outcome {
+                return Ok(outcome);
+            }
+            next = phases.next(queue)?;
+        }
+        Ok(Outcome::Enqueued)
+    }
+
+    /// One command: the whole launch, or a batch of its phases.
+    ///
+    /// # Safety
+    ///
+    /// As for [`run`](Self::run).
+    unsafe fn submit(
+        &self,
+        instance: &mut Instance,
+        packer: &mut Packer,
+        geometry: &Geometry,
+        phases: Option<&Phases>,
+    ) -> Result<Outcome> {
+        let Self { module, index, queue, .. } = *self;
+        let (kernel, context) = (self.kernel(), queue.context);
+        let program = &kernel.programs[instance.program];
         let reporter = (program.args.contains(&DriverArg::Status)).then_some(Reporter {
             artifact: &module.artifact,
             index,
@@ -132,9 +169,15 @@ impl Launch<'_> {
         // SAFETY: passed on to the caller.
         unsafe {
             let demand = self.demand(program, packer);
+            let frames = phases.map(|phases| &phases.frames);
             let _block =
-                instance.set_arguments(&demand, &mut command, &geometry, packer, status)?;
-            self.enqueue(instance, &mut command, &geometry)
+                instance.set_arguments(&demand, &mut command, geometry, packer, status, frames)?;
+            self.enqueue(
+                instance,
+                &mut command,
+                geometry,
+                phases.map_or(0..=0, |it| it.batch.clone()),
+            )
         }
     }
 
@@ -176,7 +219,7 @@ impl Launch<'_> {
             let role = if writes && is_writable { Role::Output } else { Role::Input };
             (access != Access::Unused).then_some(Touch { region, writes, role })
         });
-        // A kernel that follows stored pointers may write any variable and any `SvmBuffer`.
+        // A kernel that follows stored pointers may write any variable, any `SvmBuffer` and the heap.
         let unnamed = if is_indirect { variables } else { &[] };
         let unnamed = unnamed.iter().enumerate().filter_map(move |(index, variable)| {
             let variable = variable.as_deref()?;
@@ -184,14 +227,20 @@ impl Launch<'_> {
             let role = if is_output { Role::Output } else { Role::Bystander };
             Some(Touch { region: variable.span().region(), writes: true, role })
         });
-        let stored = stored.into_iter();
-        (named.chain(unnamed)).chain(stored.map(|region| Touch {
+        let heap =
+            (is_indirect || program.needs.heap).then(|| Heap::of(self.queue.context).memory());
+        // Unrelated threads share the heap, so a fault travels only with the pointers into it.
+        let heap = heap.flatten().map(|heap| (heap.span().region(), Role::Bystander));
+        let wide = stored.map(|region| (region, Role::Output)).into_iter().chain(heap);
+        (named.chain(unnamed)).chain(wide.map(|(region, role)| Touch {
             region,
             writes: true,
-            role: Role::Output,
+            role,
         }))
     }
 
+    /// A program without phases runs once, as phase 0.
+    ///
     /// # Safety
     ///
     /// Every argument is set to live memory, and the kernel is sound with them.
@@ -200,17 +249,22 @@ impl Launch<'_> {
         instance: &mut Instance,
         command: &mut Command,
         geometry: &Geometry,
+        phases: RangeInclusive<u32>,
     ) -> Result<Outcome> {
         let (kernel, Queue { context, index: stream, .. }) = (self.kernel(), self.queue);
-        for (range, origin) in geometry.parts() {
+        for (phase, (range, origin)) in phases.flat_map(|phase| repeat(phase).zip(geometry.parts()))
+        {
+            if phase != 0 {
+                instance.set_phase(&kernel.programs[instance.program], phase)?;
+            }
             instance.set_origin(origin)?;
             // SAFETY: passed on to the caller.
             let event = unsafe {
                 driver::enqueue_kernel(command.handle, instance.handle(), &range, profile::is_on())
             };
             if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
-                return match origin {
-                    [0, 0, 0] => Ok(Outcome::Refused),
+                return match (phase, origin) {
+                    (0 | 1, [0, 0, 0]) => Ok(Outcome::Refused),
                     _ => Err(self.refusal()),
                 };
             }

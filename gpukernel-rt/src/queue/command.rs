@@ -40,6 +40,7 @@ impl Queue {
 pub(crate) enum Scratch {
     Threads,
     Shared,
+    Frames,
 }
 
 impl Command {
@@ -54,10 +55,18 @@ impl Command {
 
     /// Memory of at least this size, which the queue's next command may use again.
     pub fn scratch(&mut self, which: Scratch, size: usize) -> Result<&Allocation> {
-        let context = self.queue.context;
-        let scratch = &mut self.track().scratch[which as usize];
-        let kept = scratch.take().filter(|kept| kept.size >= size);
-        Ok(scratch.insert(kept.map_or_else(|| Allocation::new(context, size), Ok)?))
+        let memory = self.take_scratch(which, size)?;
+        Ok(self.keep_scratch(which, memory))
+    }
+
+    /// Such memory for several commands, between which other threads may use the queue.
+    pub fn take_scratch(&mut self, which: Scratch, size: usize) -> Result<Allocation> {
+        let kept = self.track().scratch[which as usize].take().filter(|kept| kept.size >= size);
+        kept.map_or_else(|| Allocation::new(self.queue.context, size), Ok)
+    }
+
+    pub fn keep_scratch(&mut self, which: Scratch, memory: Allocation) -> &Allocation {
+        self.track().scratch[which as usize].insert(memory)
     }
 
     /// Puts this command behind the earlier uses of a region that conflict with its own, and later

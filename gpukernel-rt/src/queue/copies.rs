@@ -54,7 +54,7 @@ impl Span<'_> {
     /// # Safety
     ///
     /// As many bytes as the span has are writable at `to`.
-    unsafe fn read(self, queue: Queue, to: *mut u8) -> Result<Marks> {
+    pub unsafe fn read(self, queue: Queue, to: *mut u8) -> Result<Marks> {
         self.check_device(queue)?;
         let mut marks = self.region().marks();
         // SAFETY: the caller vouches for `to`, and each way waits for its commands.

@@ -54,6 +54,11 @@ fn describe(words: &Words, kernel: &Kernel, site: &Site) -> (FaultKind, String) 
             };
             (kind, access(words, kernel, write, bytes))
         }
+        SiteKind::BadFree => (
+            FaultKind::BadFree,
+            "it freed memory that `malloc` or `new` did not return, or that was freed before"
+                .to_owned(),
+        ),
         SiteKind::Object(_) => overwritten(),
     }
 }
@@ -88,6 +93,9 @@ fn access(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
             format!("misaligned {action} at byte offset {offset} of {object}")
         }
         (problem::MISALIGNED, None) => format!("misaligned {action}"),
+        (problem::NOT_ALLOCATED, _) => {
+            format!("{action} {toward} the heap, past the end of a block or after it was freed")
+        }
         (_, Some(object)) => format!(
             "{action} out of bounds, at byte offset {offset} of {object}, which has {length} bytes"
         ),

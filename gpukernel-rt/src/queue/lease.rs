@@ -49,7 +49,7 @@ impl Lease {
         // Meanwhile, another client may have opened the default queue.
         if track.leases == 0 {
             track.is_free = queue.index != 0;
-            track.scratch = [None, None];
+            track.scratch = Default::default();
             track.watches.shrink();
             timeline.claims.close(queue.index);
         }

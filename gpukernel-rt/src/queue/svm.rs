@@ -32,6 +32,14 @@ impl SharedAllocation {
         Ok((memory, Allocation::from_storage(context, Storage::Buffer(buffer), size)))
     }
 
+    /// A buffer that stored pointers may lead to, and any memory that must lie under it for that.
+    pub fn reachable(queue: Queue, size: usize) -> Result<(Allocation, Option<Self>)> {
+        if !queue.context.info.declares_variables {
+            return Ok((Allocation::new(queue.context, size)?, None));
+        }
+        Self::under_buffer(queue, size).map(|(memory, buffer)| (buffer, Some(memory)))
+    }
+
     pub fn address(&self) -> SvmAddress {
         match self.allocation.storage {
             Storage::Svm(address) => address,

@@ -44,7 +44,7 @@ pub(super) struct Track {
     pub milestones: VecDeque<(u64, ClEvent)>,
     pub watches: Watches,
     pub uploads: Uploads,
-    pub scratch: [Option<Allocation>; 2],
+    pub scratch: [Option<Allocation>; 3],
     /// What to do once the commands so far have run.
     pub chores: Vec<Box<dyn FnOnce() + Send>>,
 }
@@ -76,7 +76,7 @@ impl Track {
             milestones: VecDeque::with_capacity(MOST_MILESTONES),
             watches: Watches::default(),
             uploads: Uploads::default(),
-            scratch: [None, None],
+            scratch: Default::default(),
             chores: Vec::new(),
         }
     }

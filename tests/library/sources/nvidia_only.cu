@@ -26,6 +26,4 @@ KERNEL(WORDS("add.u32 %0, %%unknown, %1;"))  // nvidia: `%unknown` is declared o
 KERNEL(asm(".reg .v2 .u32 pair;"); WORDS("mov.u32 %0, pair.x;"))  // nvidia: a declaration with the modifier `.v2`
 KERNEL(asm volatile("again:"); WORDS("bra again;"))  // nvidia: the label `again` is outside this `asm`
 
-KERNEL(WORDS("bar.sync 1;"))  // nvidia: only number 0 for the whole block
-KERNEL(WORDS("bar.sync 0, 64;"))  // nvidia: only number 0 for the whole block
 KERNEL(WORDS("shfl.up.b32 %0, %0, 1, 0;"))  // nvidia: `shfl` without `.sync`

@@ -9,10 +9,6 @@ typedef cudaTextureObject_t Object;
 __global__ void accepted(float* o) { *o = 1; }
 
 __global__ void reference(float* o) { *o = tex2D(legacy, 1, 2); }  // refused: texture
-__global__ void heap(void** o) { *o = malloc(4); }  // refused: `malloc`
-__global__ void release(void* o) { free(o); }  // refused: `free`
-__global__ void create(int** o) { *o = new int[4]; }  // refused: `new`
-__global__ void destroy(int* o) { delete o; }  // refused: `delete`
 
 #define KERNEL(...) extern "C" __global__ void NAMED(__LINE__)(Object t, curandState* s, float* o) { __VA_ARGS__; }
 #define NAMED(line) JOINED(line)
@@ -64,9 +60,6 @@ KERNEL(*o = curand_discrete(s, nullptr))  // refused: curand_discrete
 
 namespace cg = cooperative_groups;
 
-KERNEL(cg::this_grid().sync())  // refused: grid-wide
-KERNEL(cg::this_grid().barrier_arrive())  // refused: grid-wide
-KERNEL(cg::thread_group(cg::this_grid()).sync())  // refused: grid_group
 KERNEL(cg::this_cluster().sync())  // refused: cluster
 KERNEL(*o = *cg::this_cluster().map_shared_rank(o, 1))  // refused: cluster
 KERNEL(*o = cg::this_cluster().query_shared_rank(o))  // refused: cluster

@@ -1,4 +1,6 @@
 // Each kernel is right for `i` = 1. The tests find a faulty line by the comment that names its kernel.
+#include <cooperative_groups.h>
+
 #define KERNEL(name) __global__ void name(int *out, const int *absent, int i)
 
 KERNEL(view_write) {
@@ -100,4 +102,36 @@ __device__ __noinline__ void put(int *cell) {
 
 KERNEL(in_a_call) {
     put(advance(out, i));
+}
+
+KERNEL(heap_block) {
+    char *block = (char *)malloc(5);
+    block[i] = 7; // heap_block
+    out[0] = block[i];
+    free(block);
+}
+
+KERNEL(heap_stored) {
+    char *volatile block = new char[21];
+    block[i] = 7; // heap_stored
+    out[0] = block[i];
+    delete[] block;
+}
+
+KERNEL(heap_freed) {
+    int *block = new int(7);
+    if (i != 1) delete block;
+    out[0] = *block; // heap_freed
+}
+
+KERNEL(heap_full) {
+    int *block = (int *)malloc(i == 1 ? 4 : 1u << 30);
+    *block = 7; // heap_full
+    out[0] = *block;
+}
+
+KERNEL(after_grid_sync) {
+    int *cell = out + i + out[0];
+    cooperative_groups::this_grid().sync();
+    *cell = 7; // after_grid_sync
 }

@@ -34,6 +34,11 @@ const FAULTS: &[(&str, i32, &str)] = &[
     ("null_constant", 0, "write of 4 bytes through a null pointer"),
     ("misaligned", 3, "misaligned write of 4 bytes at byte offset 2 of argument `out`"),
     ("misaligned_view", 0, "misaligned write of 4 bytes at byte offset 0 of argument `out`"),
+    ("heap_block", 5, "offset 5 of `malloc(...)`, which has 5 bytes"),
+    ("heap_stored", 21, "write of 1 byte to the heap, past the end of a block"),
+    ("heap_freed", 0, "read of 4 bytes from the heap, past the end of a block or after it was freed"),
+    ("heap_full", 0, "write of 4 bytes through a null pointer"),
+    ("after_grid_sync", 4, "offset 16 of argument `out`"),
     ("division", 0, "division by zero"),
     ("constant_division", 0, "division by zero"),
 ];

@@ -25,6 +25,7 @@ const RACY: &[&str] = &[
     "atomic_contended_64",
     "atomic_last_block",
     "cg_large_tiles",
+    "heap_blocks",
     "libcudacxx_barriers",
     "libcudacxx_semaphores",
     "ptx_mbarrier",
@@ -51,6 +52,7 @@ const TINY_BY_DEFAULT: &[&str] = &[
     "warp_v",
     "mem_select",
     "atomic_generic",
+    "grid_sync",
     "ptx_matrix",
     "ptx_shared",
 ];

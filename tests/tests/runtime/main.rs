@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod grids;
+mod heap;
 mod language;
 mod races;
 mod small;

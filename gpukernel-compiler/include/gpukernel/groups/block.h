@@ -1,4 +1,4 @@
-// thread_group, which any group within a block converts to, and thread_block.
+// thread_group, which any group converts to, and thread_block.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,7 +12,7 @@ __GK_DEVICE unsigned rank_in_block() { return (threadIdx.z * blockDim.y + thread
 __GK_DEVICE unsigned block_size() { return blockDim.x * blockDim.y * blockDim.z; }
 
 // Inlining makes a group's kind a constant, so only one way to synchronise remains.
-enum class kind { block, warps, lanes };
+enum class kind { grid, block, warps, lanes };
 
 struct membership {
     kind is;
@@ -45,7 +45,8 @@ public:
     __GK_DEVICE explicit thread_group(__detail::membership members) : __members(members) {}
 
     __GK_DEVICE void sync() const {
-        if (__members.is == __detail::kind::block) __syncthreads();
+        if (__members.is == __detail::kind::grid) __gk_grid_sync();
+        else if (__members.is == __detail::kind::block) __syncthreads();
         else if (__members.is == __detail::kind::warps) __detail::sync_warps(__members.size);
         else __syncwarp(__members.mask);
     }

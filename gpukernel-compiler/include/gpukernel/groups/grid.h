@@ -1,5 +1,4 @@
-// Groups that span blocks. OpenCL does not promise that blocks run together, so they cannot wait
-// for each other.
+// Groups that span blocks.
 #pragma once
 
 #include "block.h"
@@ -10,10 +9,11 @@ class grid_group {
 public:
     struct arrival_token {};
 
-    // No launch is cooperative.
-    static __GK_DEVICE bool is_valid() { return false; }
-    static __GK_DEVICE void sync() { __gk_unsupported("grid-wide synchronisation", "split the kernel into two launches"); }
-    static __GK_DEVICE arrival_token barrier_arrive() { return sync(), arrival_token(); }
+    // A launch is cooperative if its kernel synchronises the grid.
+    static __GK_DEVICE bool is_valid() { return __gk_phase() != 0; }
+    static __GK_DEVICE void sync() { __gk_grid_sync(); }
+    // Arriving late, at the wait, keeps every ordering that the split barrier promises.
+    static __GK_DEVICE arrival_token barrier_arrive() { return {}; }
     static __GK_DEVICE void barrier_wait(arrival_token&&) { sync(); }
 
     static __GK_DEVICE unsigned long long block_rank() { return (blockIdx.z * 1ull * gridDim.y + blockIdx.y) * gridDim.x + blockIdx.x; }
@@ -30,8 +30,7 @@ public:
     }
 
     __GK_DEVICE operator thread_group() const {
-        __gk_unsupported("a grid_group as a thread_group", "take the group's type as a template parameter");
-        return this_thread_block();
+        return thread_group({__detail::kind::grid, ~0u, unsigned(thread_rank()), unsigned(size())});
     }
 };
 

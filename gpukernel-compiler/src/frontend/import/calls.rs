@@ -8,7 +8,8 @@ use super::{Importer, Parts, demangle, one, undefined};
 use crate::frontend::cleanup::TOO_LARGE;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
-    Cast, Edge, Error, Function, FunctionId, Mem, ObjectKind, Op, Result, Terminator, Ty, Value,
+    Cast, Edge, Error, Function, FunctionId, Gate, Mem, ObjectKind, Op, Result, Special,
+    Terminator, Ty, Value,
 };
 use crate::prelude;
 
@@ -75,6 +76,10 @@ impl<'m> Importer<'_, 'm> {
         match name {
             "__gk_ptx" => Ok(one(self.b.value(Op::IsPtx, &[], Ty::Bool))),
             "__gk_widest_fence" => Ok(self.b.emit(Op::Fence(crate::ir::Scope::Widest), &[], &[])),
+            "__gk_grid_sync" => Ok(self.b.emit(Op::Gate(Gate::Grid), &[], &[])),
+            "__gk_phase" => Ok(one(self.b.special(Special::Phase))),
+            "__gk_malloc" => self.malloc(call),
+            "__gk_free" => self.free(call),
             crate::frontend::preserve::KEEP => Ok(Parts::new()),
             "__gk_status" => {
                 self.map.prints = true;

@@ -11,6 +11,7 @@ mod constants;
 mod control;
 mod floats;
 mod globals;
+mod heap;
 mod integers;
 mod intrinsics;
 mod memory;

@@ -51,15 +51,6 @@ pub fn special_register(b: &mut Builder<'_>, name: &str) -> Option<Value> {
     Some(if inverted { b.not(mask) } else { mask })
 }
 
-/// A sync point that takes a condition, after a mask if it has one, and what it counts.
-fn poll(b: &mut Builder<'_>, mask: Option<Value>, condition: Value) -> Value {
-    let vote = b.resize(condition, Ty::I32);
-    match mask {
-        Some(mask) => b.sync(Sync::Ballot, &[mask, vote]),
-        None => b.sync(Sync::Count, &[vote]),
-    }
-}
-
 /// A vote of a warp's lanes in `mask`, or else of the block, by PTX's name for it.
 pub fn vote(
     b: &mut Builder<'_>,
@@ -67,19 +58,37 @@ pub fn vote(
     mask: Option<Value>,
     condition: Value,
 ) -> Option<Value> {
+    tally(b, mode, condition, &|b, vote| match mask {
+        Some(mask) => b.sync(Sync::Ballot, &[mask, vote]),
+        None => b.sync(Sync::Count, &[vote]),
+    })
+}
+
+/// Any vote, from a `meeting` that takes 0 or 1 from each thread and gives zero if all gave 0.
+pub fn tally(
+    b: &mut Builder<'_>,
+    mode: &str,
+    condition: Value,
+    meeting: &dyn Fn(&mut Builder<'_>, Value) -> Value,
+) -> Option<Value> {
+    let poll = |b: &mut Builder<'_>, condition| {
+        let vote = b.resize(condition, Ty::I32);
+        meeting(b, vote)
+    };
     Some(match mode {
-        "ballot" | "popc" => poll(b, mask, condition),
+        "ballot" | "popc" => poll(b, condition),
         "any" | "or" => {
-            let count = poll(b, mask, condition);
+            let count = poll(b, condition);
             b.compare_to(Cond::Ne, count, 0)
         }
         "all" | "and" => {
             let negated = b.not(condition);
-            let count = poll(b, mask, negated);
+            let count = poll(b, negated);
             b.compare_to(Cond::Eq, count, 0)
         }
         "uni" => {
-            let (any, all) = (vote(b, "any", mask, condition)?, vote(b, "all", mask, condition)?);
+            let any = tally(b, "any", condition, meeting)?;
+            let all = tally(b, "all", condition, meeting)?;
             b.compare(Cond::Eq, any, all)
         }
         _ => return None,

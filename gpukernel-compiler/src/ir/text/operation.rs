@@ -1,5 +1,7 @@
 //! Reads operations and the kinds of object.
 
+use gpukernel_abi::Frames;
+
 use super::scan::{Line, Scanned, alignment, id};
 use crate::ir::*;
 
@@ -49,6 +51,7 @@ fn dotted(parts: &[&str]) -> Option<Op> {
             b_by_rows: b.parse().ok()?,
             wide: wide.parse().ok()?,
         }),
+        ["gate", gate] => Op::Gate(Gate::from_name(gate)?),
         ["call", callee] => Op::Call(id(callee, 'f')?),
         ["asm"] | ["asm", "volatile" | "memory"] | ["asm", "volatile", "memory"] => {
             Op::Asm(Box::new(Asm {
@@ -91,6 +94,13 @@ pub fn object_kind(word: &str) -> Option<ObjectKind> {
         ["variable", index] => ObjectKind::Variable(index.parse().ok()?),
         ["status"] => ObjectKind::Status,
         ["scratch"] => ObjectKind::Scratch,
+        ["frames", per_block, per_thread, most_phases] => ObjectKind::Frames(Frames {
+            per_block: per_block.parse().ok()?,
+            per_thread: per_thread.parse().ok()?,
+            most_phases: Some(most_phases.parse().ok()?).filter(|&most| most != 0),
+        }),
+        ["heap"] => ObjectKind::Heap { allocates: true },
+        ["heap_if_any"] => ObjectKind::Heap { allocates: false },
         _ => return None,
     })
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use gpukernel_abi::Frames;
+
 use crate::ir::*;
 
 impl Display for ObjectKind {
@@ -18,6 +20,11 @@ impl Display for ObjectKind {
             Self::Variable(index) => write!(out, "variable.{index}"),
             Self::Status => write!(out, "status"),
             Self::Scratch => write!(out, "scratch"),
+            Self::Frames(Frames { per_block, per_thread, most_phases }) => {
+                write!(out, "frames.{per_block}.{per_thread}.{}", most_phases.unwrap_or(0))
+            }
+            Self::Heap { allocates: true } => write!(out, "heap"),
+            Self::Heap { allocates: false } => write!(out, "heap_if_any"),
         }
     }
 }
@@ -63,6 +70,7 @@ impl Display for Op {
             Self::Matrix(Matrix::Quads { a_by_rows, b_by_rows, wide }) => {
                 write!(out, "quads.{a_by_rows}.{b_by_rows}.{wide}")
             }
+            Self::Gate(gate) => write!(out, "gate.{}", gate.name()),
             Self::Asm(asm) => {
                 let volatile = if asm.volatile { ".volatile" } else { "" };
                 let memory = if asm.clobbers_memory { ".memory" } else { "" };

@@ -1,7 +1,7 @@
 //! Replaces each sync point by a call that does it on the spot: with the hardware's own operations,
 //! or through shared memory and barriers.
 
-use super::{Operands, exchange_area, thread_count};
+use super::{Operands, exchange_area};
 use crate::capabilities::Waves;
 use crate::ir::{Builder, Cond, Module, Named, ObjectKind, Op, Special, Sync, Table, Ty, Value};
 
@@ -40,7 +40,7 @@ pub fn run(m: &mut Module, waves: Option<Waves>) {
             }
             _ => {
                 let (area, turns) = (exchange_area(b, EXCHANGE_BYTES), turns(b));
-                let (thread, threads) = (b.special(Special::Thread), thread_count(b));
+                let (thread, threads) = (b.special(Special::Thread), b.thread_count());
                 let posted = [value, area, turns, thread, threads];
                 let start = b.effect("gk_post", &posted, &[Ty::I32])[0];
                 b.effect("gk_local_barrier", &[], &[]);

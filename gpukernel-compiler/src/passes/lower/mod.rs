@@ -125,12 +125,6 @@ impl Operands {
     }
 }
 
-fn thread_count(b: &mut Builder<'_>) -> Value {
-    let [x, y, z] = Special::BLOCK_DIM.map(|special| b.special(special));
-    let plane = b.int(IntOp::MulNsw, x, y);
-    b.int(IntOp::MulNsw, plane, z)
-}
-
 /// The shared memory of `prelude/portable.cl`, with at least `per_thread` bytes for each thread.
 fn exchange_area(b: &mut Builder<'_>, per_thread: u64) -> Value {
     let area = b.m.singleton(ObjectKind::Exchange);

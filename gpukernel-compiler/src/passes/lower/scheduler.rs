@@ -3,7 +3,7 @@
 //! Each thread runs to its next sync point, records what it waits for, and returns to one loop
 //! whose barriers every work-item reaches. A step there decides who may go on.
 
-use super::{Operands, State, exchange_area, sync_at, thread_count};
+use super::{Operands, State, exchange_area, sync_at};
 use crate::analysis::Cfg;
 use crate::ir::*;
 use crate::passes::waits::yield_on_edge;
@@ -55,7 +55,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
         waiter,
         exchange_area(&mut b, EXCHANGE_BYTES),
         b.special(Special::Thread),
-        thread_count(&mut b),
+        b.thread_count(),
     ];
     b.effect("gk_enlist", &common, &[]);
     b.effect("gk_local_barrier", &[], &[]);

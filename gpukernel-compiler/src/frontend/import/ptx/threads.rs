@@ -3,10 +3,8 @@
 use gpukernel_abi::SiteKind;
 
 use super::{Kind, Machine};
-use crate::frontend::import::nvvm::{match_all, match_any, shuffle, vote};
-use crate::ir::{Named, Sync, Ty};
-
-const OTHER_BARRIER: &str = "of the barriers, only number 0 for the whole block is emulated";
+use crate::frontend::import::nvvm::{match_all, match_any, shuffle, tally, vote};
+use crate::ir::{Builder, Gate, Named, Op, Sync, Ty};
 
 impl Machine<'_, '_> {
     pub(super) fn threads(&mut self, opcode: &str) -> Option<()> {
@@ -60,25 +58,34 @@ impl Machine<'_, '_> {
 
     fn barrier(&mut self, synchronised: bool) -> Option<()> {
         self.modifiers.retain(|modifier| !["cta", "aligned"].contains(modifier));
-        let (number, condition) = match (self.take("red"), &self.operands[..]) {
-            (false, &[only]) if synchronised => (only, None),
-            (true, &[_, number, condition]) => (number, Some(condition)),
-            _ => return self.fail(OTHER_BARRIER),
+        let operands = self.operands.clone();
+        let (gate, named, condition) = match &operands[..] {
+            &[mask] if synchronised && self.take("warp") => {
+                let mask = self.read(mask, Kind::U32)?;
+                self.b.sync(Sync::Warp, &[mask]);
+                return Some(());
+            }
+            named @ ([_] | [_, _]) if synchronised => (Gate::Wait, named, None),
+            named @ [_, _] if self.take("arrive") => (Gate::Arrive, named, None),
+            [_, named @ .., condition] if matches!(named.len(), 1 | 2) && self.take("red") => {
+                (Gate::Count, named, Some(*condition))
+            }
+            _ => return None,
         };
-        let number = self.read(number, Kind::U32)?;
-        if self.take("warp") {
-            self.b.sync(Sync::Warp, &[number]);
-            return Some(());
-        }
-        if self.b.m.constant_of(number) != Some(0) {
-            return self.fail(OTHER_BARRIER);
-        }
+        let number = self.read(named[0], Kind::U32)?;
+        let threads = match named.get(1) {
+            Some(&threads) => self.read(threads, Kind::U32)?,
+            None => self.b.i32(0),
+        };
+        let pass =
+            |b: &mut Builder<'_>, vote| b.value(Op::Gate(gate), &[number, threads, vote], Ty::I32);
         let Some(condition) = condition else {
-            self.b.sync(Sync::Barrier, &[]);
+            let nothing = self.b.i32(0);
+            pass(self.b, nothing);
             return Some(());
         };
         let condition = self.read(condition, Kind::PREDICATE)?;
-        let outcome = vote(self.b, self.modifiers.pop()?, None, condition)?;
+        let outcome = tally(self.b, self.modifiers.pop()?, condition, &pass)?;
         self.give(outcome, false)
     }
 }

@@ -13,8 +13,6 @@ mod switch_off;
 mod unroll;
 mod walk;
 
-use rustc_hash::FxHashSet;
-
 use self::order::{Stayers, leading_to};
 pub use self::regions::Company;
 use self::regions::Region;
@@ -98,11 +96,7 @@ fn hoist(m: &mut Module, cfg: &Cfg, region: &Region) {
     let live = live_in(m, cfg, &defs);
     let sites = region.blocks.iter().filter(|&&block| sync_at(m, block).is_some());
     let early = invariants(m, cfg, &defs, first, sites.flat_map(|&site| live[site].clone()));
-    let moved: FxHashSet<_> = early.iter().map(|inst| inst.results[0]).collect();
-    for block in m.blocks.iter_mut() {
-        block.insts.retain(|inst| inst.results.first().is_none_or(|it| !moved.contains(it)));
-    }
-    m.blocks[first].insts.extend(early);
+    m.move_to_end(first, early);
 }
 
 /// What a thread writes before it exits can be read after the next barrier. So where only some

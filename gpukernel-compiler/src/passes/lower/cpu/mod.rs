@@ -57,7 +57,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
     let mut b = Builder::new(m, Module::ENTRY);
     let mut lowering = Lowering {
         dims: Special::BLOCK_DIM.map(|special| b.special(special)),
-        threads: super::thread_count(&mut b),
+        threads: b.thread_count(),
         lanes: storage.lanes.map(|object| {
             let start = b.address(object);
             b.offset(start, storage::LANE_MARGIN)

@@ -122,7 +122,7 @@ impl Storage {
     pub fn scratch(&self, b: &mut Builder<'_>) -> Option<Scratch> {
         let object = self.values.values().chain(self.objects.values()).next()?.object;
         (b.m.objects[object].kind == ObjectKind::Scratch).then(|| {
-            let threads = super::super::thread_count(b);
+            let threads = b.thread_count();
             let threads = b.int_by(IntOp::AddNsw, threads, 31);
             let padded = b.int_by(IntOp::And, threads, !31);
             Scratch {
