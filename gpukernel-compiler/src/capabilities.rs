@@ -69,20 +69,27 @@ pub const PORTABLE: Capabilities = Capabilities {
     extensions: &[],
 };
 
+const NVIDIA: Capabilities = Capabilities {
+    label: Target::Nvidia,
+    name: "nvidia",
+    machine: Machine { inline_ptx: true, generic_addresses: true, schedules_threads: true },
+    lowering: Lowering::Waves(Waves {
+        primitive: "gk_ptx_sync",
+        lanes_may_part: true,
+        counts_votes: true,
+    }),
+    define: Some("GK_PTX"),
+    ..PORTABLE
+};
+
+/// For a launch with more shared memory than NVIDIA's OpenCL has, which then lies in a buffer. PTX that
+/// takes an address is emulated, and `mma` is still the hardware's.
+pub const NVIDIA_IN_BUFFER: Capabilities =
+    Capabilities { machine: Machine { generic_addresses: false, ..NVIDIA.machine }, ..NVIDIA };
+
 /// Those with the same machine stand together.
 pub const TARGETS: [Capabilities; 5] = [
-    Capabilities {
-        label: Target::Nvidia,
-        name: "nvidia",
-        machine: Machine { inline_ptx: true, generic_addresses: true, schedules_threads: true },
-        lowering: Lowering::Waves(Waves {
-            primitive: "gk_ptx_sync",
-            lanes_may_part: true,
-            counts_votes: true,
-        }),
-        define: Some("GK_PTX"),
-        ..PORTABLE
-    },
+    NVIDIA,
     Capabilities {
         label: Target::Wave,
         name: "wave",

@@ -7,12 +7,12 @@ use gpukernel_build::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Accesses, Root, double_lines};
-use crate::capabilities::{Lowering, PORTABLE, TARGETS};
+use crate::capabilities::{Lowering, NVIDIA_IN_BUFFER, PORTABLE, TARGETS};
 use crate::emit::emit;
 use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
-use crate::frontend::{KernelDecl, Unit, clean_up};
-use crate::ir::{self, Error, Loc, Module, Op, SourceMap};
+use crate::frontend::{KernelDecl, Unit, clean_up, has_address};
+use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, SourceMap};
 use crate::layout::layout;
 use crate::passes::lower::Forms;
 use crate::passes::pipeline;
@@ -144,6 +144,11 @@ fn programs(
             }
         }
     }
+    if let Some(adapted) = for_tensor_cores_in_buffer(&imported.module)? {
+        let (target, accesses) = (&NVIDIA_IN_BUFFER, Accesses::new(&adapted));
+        let legal = pipeline::finish(Forms::of(&adapted, target.machine).plain(), target, map)?;
+        programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
+    }
     Text::bundle(programs.iter_mut().map(|program| &mut program.source));
     let sites = std::mem::take(&mut map.sites);
     Ok(Kernel {
@@ -156,6 +161,20 @@ fn programs(
         never_prints: !map.prints,
         double_lines: double_lines(&imported.module, map),
     })
+}
+
+/// The kernel for [`NVIDIA_IN_BUFFER`], if it has `mma` and a launch may ask for any amount of shared
+/// memory. `None` also if PTX with an address is left.
+fn for_tensor_cores_in_buffer(m: &Module) -> ir::Result<Option<Module>> {
+    let multiplies = |inst: &Inst| matches!(inst.op, Op::Matrix(Matrix::Product(..)));
+    let is_dynamic = |object: &Object| object.kind == ObjectKind::DynamicShared;
+    if !m.insts().any(multiplies) || !m.objects.iter().any(is_dynamic) {
+        return Ok(None);
+    }
+    let adapted = pipeline::adapt(m, NVIDIA_IN_BUFFER.machine)?;
+    let takes_address = |inst: &Inst| matches!(&inst.op, Op::Asm(asm) if has_address(&asm.text));
+    let is_fit = !adapted.insts().any(takes_address);
+    Ok(is_fit.then_some(adapted))
 }
 
 fn remaining_asm(m: &Module, imported: &Imported) -> Option<Error> {

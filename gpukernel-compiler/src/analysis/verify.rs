@@ -193,7 +193,7 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
             prelude::signature(name).is_some_and(fits)
         }
         (Op::Special(_), [], [I32])
-        | (Op::IsPtx, [], [Bool])
+        | (Op::IsPtx | Op::HasPtxAddresses, [], [Bool])
         | (Op::Argument(_), [] | [I64], [_])
         | (Op::PointerArgument(_) | Op::Address(_), [], [Ptr(_)])
         | (Op::InSpace(_), [Ptr(_)], [Bool])
@@ -222,7 +222,12 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
 fn legal(m: &Module, inst: &Inst) -> bool {
     let mut types = inst.args.iter().chain(&inst.results).map(|&value| m.ty(value));
     match &inst.op {
-        Op::IsPtx | Op::InSpace(_) | Op::Sync(_) | Op::Matrix(_) | Op::Gate(_) => false,
+        Op::IsPtx
+        | Op::HasPtxAddresses
+        | Op::InSpace(_)
+        | Op::Sync(_)
+        | Op::Matrix(_)
+        | Op::Gate(_) => false,
         Op::Cast(Cast::ToShared | Cast::FromShared) => false,
         Op::Address(object) => !matches!(m.objects[*object].kind, ObjectKind::Parameter(_)),
         Op::Atomic(op) => {

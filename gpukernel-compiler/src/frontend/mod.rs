@@ -33,6 +33,7 @@ mod unit;
 pub use clang::{Toolchain, toolchain};
 pub(crate) use cleanup::clean_up;
 pub use load::{load, respond};
+pub(crate) use ptx_text::has_address;
 
 use crate::ir::HEADER_PREFIX;
 pub use unit::{KernelDecl, Unit, VariableDecl};

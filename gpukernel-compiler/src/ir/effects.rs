@@ -49,6 +49,7 @@ impl Op {
             | Self::Cast(_)
             | Self::Builtin(_)
             | Self::IsPtx
+            | Self::HasPtxAddresses
             | Self::Argument(_)
             | Self::PointerArgument(_)
             | Self::Address(_)

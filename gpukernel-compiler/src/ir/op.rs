@@ -254,6 +254,8 @@ pub enum Op {
     Special(Special),
     /// True in the native lowering on NVIDIA.
     IsPtx,
+    /// Likewise, but only if addresses are the hardware's, so that PTX can use them.
+    HasPtxAddresses,
     /// Reads the argument block at this offset, plus an `i64` argument if there is one.
     Argument(u32),
     /// The pointer in this slot of the layout.

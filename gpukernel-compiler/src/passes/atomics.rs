@@ -13,6 +13,8 @@ pub fn run(m: &mut Module, target: &Capabilities) {
         };
         let (address, operands, ty) = (inst.args[0], &inst.args[1..], b.ty(inst.results[0]));
         let space = b.ty(address).space();
+        let has_ptx = target.machine.inline_ptx
+            && (target.machine.generic_addresses || space == Some(Space::Global));
         let old = if space == Some(Space::Private)
             || (space == Some(Space::Shared) && target.takes_turns())
         {
@@ -22,7 +24,7 @@ pub fn run(m: &mut Module, target: &Capabilities) {
             let new = apply(b, op, old, operands);
             b.emit(Op::Store(mem), &[address, new], &[]);
             old
-        } else if let Some(suffix) = ptx_suffix(op, ty).filter(|_| target.machine.inline_ptx) {
+        } else if let Some(suffix) = ptx_suffix(op, ty).filter(|_| has_ptx) {
             ptx(b, &suffix, address, operands)
         } else if op.in_opencl(ty).is_some() {
             return b.push(inst);

@@ -45,7 +45,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) {
         let Op::Cast(cast @ (Cast::ToShared | Cast::FromShared)) = inst.op else {
             return b.push(inst);
         };
-        let (operand, is_ptx) = (inst.args[0], b.value(Op::IsPtx, &[], Ty::Bool));
+        let (operand, is_ptx) = (inst.args[0], b.value(Op::HasPtxAddresses, &[], Ty::Bool));
         let result = b.either(is_ptx, |b, is_ptx| {
             let value = match (cast, is_ptx) {
                 (Cast::ToShared, true) => {

@@ -84,7 +84,7 @@ __global__ void two_loops(unsigned long n, float* out) {
 
 __global__ void reads_the_sm(unsigned* out) { asm("mov.u32 %0, %%smid;" : "=r"(*out)); }
 
-__global__ void rounds_up(float* out) { asm("add.rp.f32 %0, %0, 1.0;" : "+f"(*out)); }
+__global__ void elects(unsigned* out) { asm("{ .reg .pred p; elect.sync %0|p, -1; }" : "=r"(*out)); }
 
 __global__ void plain_arrays(int* out) {
     __shared__ char bytes[128];
@@ -106,4 +106,11 @@ top:
 middle:
     mine[3] = mine[3] * 3 + votes;
     if (votes >>= 1) goto top;
+}
+
+__global__ void tensor_cores(int* out) {
+    extern __shared__ int4 rows[];
+    int a;
+    asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(a) : "l"(rows + threadIdx.x));
+    asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%2}, {%0, %1};" : "+r"(out[0]), "+r"(out[1]) : "r"(a));
 }

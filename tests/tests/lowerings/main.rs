@@ -182,6 +182,17 @@ fn only_index_arithmetic_is_assumed_not_to_overflow() {
 }
 
 #[test]
+fn nvidia_keeps_its_tensor_cores_with_shared_memory_in_a_buffer() {
+    let kernel = ARTIFACT.kernels.iter().find(|it| it.signature.name == "tensor_cores").unwrap();
+    let for_nvidia = kernel.programs.iter().filter(|program| program.target == Target::Nvidia);
+    let facts = for_nvidia.map(|program| {
+        let text = String::from_utf8(program.source.unpack().unwrap()).unwrap();
+        [text.contains("mma.sync"), text.contains("ldmatrix"), program.looks_at.shared_in_buffer]
+    });
+    assert_eq!(facts.collect::<Vec<_>>(), [[true, true, false], [true, false, true]]);
+}
+
+#[test]
 fn other_ptx_makes_a_kernel_nvidia_only() {
     let config = LaunchConfig::new(1, 1);
     let outcomes = [
@@ -190,8 +201,8 @@ fn other_ptx_makes_a_kernel_nvidia_only() {
             "kernels.cu:85: the inline PTX `mov.u32 %0, %smid`",
         ),
         (
-            run::<f32>("rounds_up", Lowering::Portable, config, None, 1).map(drop),
-            "kernels.cu:87: the inline PTX `add.rp.f32",
+            run::<u32>("elects", Lowering::Portable, config, None, 1).map(drop),
+            "kernels.cu:87: the inline PTX `elect.sync",
         ),
     ];
     for (outcome, place) in outcomes {

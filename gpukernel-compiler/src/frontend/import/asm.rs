@@ -1,6 +1,7 @@
 //! Inline PTX: the text itself on NVIDIA, and its emulation elsewhere.
 
-use super::{Importer, Parts, ptx};
+use super::ptx::{self, TextIsFor};
+use super::{Importer, Parts};
 use crate::frontend::llvm::Val;
 use crate::frontend::ptx_text::text_of;
 use crate::ir::{Asm, Cast, Error, Op, Result, Terminator, Ty, Value};
@@ -121,11 +122,13 @@ impl<'m> Importer<'_, 'm> {
         }
         self.b.block = start;
         let is_verbatim = match emulation {
-            Ok(emulation) if emulation.can_be_guarded && self.module.options.checked => {
-                self.b.constant(Ty::Bool, 0)
-            }
-            Ok(emulation) if emulation.keep_text => self.b.value(Op::IsPtx, &[], Ty::Bool),
-            Ok(_) => self.b.constant(Ty::Bool, 0),
+            Ok(emulation) => match emulation.text_is_for {
+                TextIsFor::All => self.b.value(Op::IsPtx, &[], Ty::Bool),
+                TextIsFor::HardwareAddresses if !self.module.options.checked => {
+                    self.b.value(Op::HasPtxAddresses, &[], Ty::Bool)
+                }
+                _ => self.b.constant(Ty::Bool, 0),
+            },
             Err(ptx::NotEmulated { statement, cause }) => {
                 let message = format!(
                     "the inline PTX `{statement}` runs only on NVIDIA GPUs, because {cause}"

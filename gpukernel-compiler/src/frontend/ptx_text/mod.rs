@@ -123,6 +123,11 @@ pub fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || "_$%".contains(letter)
 }
 
+/// Whether the text depends on what an address means to NVIDIA's hardware.
+pub fn has_address(text: &str) -> bool {
+    text.contains('[') || words(text).any(|word| matches!(word, "cvta" | "isspacep"))
+}
+
 /// The names and numbers in `text`.
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| !is_in_name(letter)).filter(|word| !word.is_empty())

@@ -24,6 +24,7 @@ fn dotted(parts: &[&str]) -> Option<Op> {
         ["fneg"] => Op::Negate,
         ["select"] => Op::Select,
         ["is_ptx"] => Op::IsPtx,
+        ["has_ptx_addresses"] => Op::HasPtxAddresses,
         ["builtin", name] => Op::Builtin(name.to_owned().into()),
         ["effect", name] => Op::Effect(name.to_owned().into()),
         ["argument", offset] => Op::Argument(offset.parse().ok()?),

@@ -23,17 +23,22 @@ mod threads;
 pub use self::cells::Cells;
 use self::control::Labels;
 use self::registers::Registers;
-use crate::frontend::ptx_text::{Item, Statement, items};
+use crate::frontend::ptx_text::{Item, Statement, has_address, items};
 use crate::ir::{Builder, SourceMap, Ty, Value, Values};
 
 pub struct Emulation {
     pub results: Values,
-    /// Whether NVIDIA does better with the original text. It does not if that only moves values,
-    /// and must not see `trap`, which would destroy the context, or the constant and local spaces,
-    /// whose addresses are generic ones here.
-    pub keep_text: bool,
-    /// Whether checked mode should have the emulation on NVIDIA too, where it can guard an access.
-    pub can_be_guarded: bool,
+    pub text_is_for: TextIsFor,
+}
+
+/// Which of NVIDIA's programs get the original text.
+pub enum TextIsFor {
+    /// It only moves values; or it has `trap`, which would destroy the context, or the constant or the
+    /// local space, whose addresses are generic ones here.
+    None,
+    /// It takes or makes an address, which checked mode can follow only in the emulation.
+    HardwareAddresses,
+    All,
 }
 
 /// The first statement that cannot be emulated.
@@ -43,7 +48,6 @@ pub struct NotEmulated {
     pub cause: String,
 }
 
-const ACCESSES: &[&str] = &["ld", "ldu", "st", "atom", "red", "cp", "ldmatrix", "stmatrix"];
 const FLOAT_TYPES: &[&str] = &["f16", "f16x2", "bf16", "bf16x2", "f32", "f64"];
 
 pub struct Machine<'a, 'f> {
@@ -138,11 +142,16 @@ pub fn emulate(
     let has_state = machine.reads_clock
         || !machine.registers.is_balanced()
         || any(|it| it.uses_carry() || it.modifiers.contains(&"bulk"));
-    Ok(Emulation {
-        results: machine.registers.results(machine.b, results),
-        keep_text: has_barrier || ((computes || has_state) && !must_emulate),
-        can_be_guarded: any(|it| ACCESSES.contains(&it.opcode)) && !has_state && !has_barrier,
-    })
+    let text_is_for = if has_barrier {
+        TextIsFor::All
+    } else if must_emulate || !(computes || has_state) {
+        TextIsFor::None
+    } else if has_address(&text) && !has_state {
+        TextIsFor::HardwareAddresses
+    } else {
+        TextIsFor::All
+    };
+    Ok(Emulation { results: machine.registers.results(machine.b, results), text_is_for })
 }
 
 impl<'a> Machine<'a, '_> {
