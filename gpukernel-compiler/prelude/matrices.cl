@@ -53,14 +53,17 @@ GK_INLINE float gk_dot_fp8(GK_ROW_AND_COLUMN, float sum, uint a_is_e5m2, uint b_
     return sum + gk_sum_of_four(terms.lo + terms.hi);
 }
 
-// A loop, since an fma in software is long.
+// Intel's compiler takes minutes over dozens of copies of an fma in software.
+#ifdef GK_SOFT_DOUBLE
+GK_NOINLINE ulong gk_called_fma(ulong a, ulong b, ulong c) {
+    return gk_soft_fma(a, b, c);
+}
+#endif
+
 static inline gk_double gk_dot_double(gk_double a0, gk_double a1, gk_double a2, gk_double a3,
                                       gk_double b0, gk_double b1, gk_double b2, gk_double b3, gk_double sum) {
-    GK_COMPACT for (uint k = 0; k < 4; ++k) {
-        sum = GK_DOUBLE_FMA(a0, b0, sum);
-        a0 = a1, a1 = a2, a2 = a3, b0 = b1, b1 = b2, b2 = b3;
-    }
-    return sum;
+    sum = GK_SOFT_OR(gk_called_fma, fma)(a1, b1, GK_SOFT_OR(gk_called_fma, fma)(a0, b0, sum));
+    return GK_SOFT_OR(gk_called_fma, fma)(a3, b3, GK_SOFT_OR(gk_called_fma, fma)(a2, b2, sum));
 }
 
 GK_INLINE int16 gk_widen_bytes(uint4 words, uint is_signed) {

@@ -8,7 +8,7 @@ use gpukernel_abi::DriverArg;
 use super::types::type_name;
 use super::{Emitter, line};
 use crate::analysis::{Accesses, Root};
-use crate::ir::{Inst, Object, ObjectId, ObjectKind, Op, Space, Ty, Value};
+use crate::ir::{Inst, Object, ObjectId, ObjectKind, Op, REAL_SHARED_ALIGN, Space, Ty, Value};
 use crate::prelude::EXCHANGE_HEADER;
 
 /// Places times values. At twice this, AMD's compiler takes tens of seconds to join them in registers.
@@ -83,6 +83,17 @@ impl Emitter<'_> {
         // The pointee of a `local` parameter sets its alignment.
         let (shared, global) = (format!("local ulong16 *{name}"), format!("global uchar *{name}"));
         match kind {
+            ObjectKind::DynamicShared if align > REAL_SHARED_ALIGN => {
+                let unit = format!(
+                    "typedef struct __attribute__((aligned({align}))) {{ uchar first; }} aligned_unit;\n"
+                );
+                self.uses.typedefs.borrow_mut().insert(unit);
+                line!(self, "{}({name});", self.named("GK_FIND_DYNAMIC"));
+                interface.add(format!("local aligned_unit *{name}"), DriverArg::DynamicShared);
+                // So that the runtime counts the padding.
+                let padding = DriverArg::Exchange { fixed: align, per_thread: 0 };
+                interface.add("local uchar *padding".into(), padding);
+            }
             ObjectKind::DynamicShared => {
                 line!(self, "{}({name});", self.named("GK_FIND_DYNAMIC"));
                 interface.add(shared, DriverArg::DynamicShared);

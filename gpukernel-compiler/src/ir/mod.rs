@@ -67,5 +67,7 @@ impl Error {
 
 /// The most instructions that a function may have once it is inlined and unrolled.
 pub const SIZE_LIMIT: usize = 500_000;
+/// The most alignment that every driver gives shared memory.
+pub const REAL_SHARED_ALIGN: u32 = 128;
 /// About what a driver spends on compiling a sync point, in ordinary instructions.
 pub const SYNC_WEIGHT: usize = 40;

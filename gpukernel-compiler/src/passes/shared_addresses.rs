@@ -19,8 +19,6 @@ use crate::ir::*;
 const WINDOW_ALIGN: u64 = 1024;
 /// On each side of a window, how far an address may stray and still belong to it.
 const MARGIN: u64 = 1024;
-/// The most alignment that drivers give an array. Up to it, a pointer and its address agree.
-const REAL_ALIGN: u64 = 128;
 
 /// What is known of a pointer whose address is taken.
 struct Source {
@@ -115,8 +113,8 @@ fn lay_out(m: &mut Module, objects: BTreeSet<ObjectId>) -> Windows {
     let mut end = 0;
     let place = |id: ObjectId| {
         let object = &mut m.objects[id];
-        // As far as that needs no padding.
-        let align = 1 << (object.size | REAL_ALIGN).trailing_zeros();
+        // A pointer and its address then agree in their low bits, as far as that needs no padding.
+        let align = 1 << (object.size | u64::from(REAL_SHARED_ALIGN)).trailing_zeros();
         object.align = object.align.max(align);
         let start = (end + MARGIN).next_multiple_of(WINDOW_ALIGN.max(object.align.into()));
         end = start + object.size + MARGIN;

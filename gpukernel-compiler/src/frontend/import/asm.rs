@@ -3,7 +3,7 @@
 use super::ptx::{self, TextIsFor};
 use super::{Importer, Parts};
 use crate::frontend::llvm::Val;
-use crate::frontend::ptx_text::text_of;
+use crate::frontend::ptx_text::{text_of, words};
 use crate::ir::{Asm, Cast, Error, Op, Result, Terminator, Ty, Value};
 
 /// What each constraint's register holds. nvcc lacks the first two, which LLVM IR may use.
@@ -33,10 +33,12 @@ impl<'m> Importer<'_, 'm> {
         let inputs = (types.len()..).zip(args);
         let args = inputs.map(|(index, arg)| self.asm_input(index, &constraints, arg));
         let args = args.collect::<Result<Vec<_>>>()?;
+        let text = text_of(asm);
         let asm = Asm {
-            text: text_of(asm),
+            // Or NVIDIA's compiler might move it under a branch that only some lanes take.
+            volatile: asm.asm_has_side_effects() || words(&text).any(|word| word == "sync"),
+            text,
             constraints: constraints.into_iter().map(str::to_owned).collect(),
-            volatile: asm.asm_has_side_effects(),
             clobbers_memory: clobbers.contains(&"~{memory}"),
         };
         let results = self.with_kept_registers(asm, args, registers);

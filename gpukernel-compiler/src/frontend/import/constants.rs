@@ -80,6 +80,9 @@ impl<'m> Importer<'_, 'm> {
                 ObjectKind::Shared => m.new_object(kind, size, array_alignment(size, align)),
                 _ => m.singleton(kind),
             };
+            if kind == ObjectKind::DynamicShared {
+                m.objects[object].align = m.objects[object].align.max(align);
+            }
             if !global.is_anonymous_constant() {
                 let name = demangle(&global.name());
                 m.objects[object].name = name.rsplit("::").next().unwrap_or_default().into();
