@@ -114,3 +114,34 @@ __global__ void tensor_cores(int* out) {
     asm volatile("ldmatrix.sync.aligned.m8n8.x1.b16 {%0}, [%1];" : "=r"(a) : "l"(rows + threadIdx.x));
     asm("mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%0, %1}, {%2}, {%2}, {%0, %1};" : "+r"(out[0]), "+r"(out[1]) : "r"(a));
 }
+
+__device__ __noinline__ long long now() { return clock64(); }
+// The last of several readings, or -1 if one of them was not later than the one before.
+__device__ long long latest(int depth) {
+    if (depth == 0) return now();
+    long long first = clock64(), second = latest(depth - 1), third = latest(depth / 2);
+    return first < second && second < third ? third : -1;
+}
+__global__ void clocks_in_calls(unsigned* out) {
+    long long start = now();
+    __syncthreads();
+    out[threadIdx.x] = latest(threadIdx.x % 4) > start;
+}
+
+__device__ unsigned leaves_its_scope_open(unsigned x) {
+    asm volatile("{ .reg .pred p; setp.eq.u32 p, %0, 0;" : : "r"(x));
+    if (x & 1) return 3;
+    asm volatile("selp.u32 %0, 1, 2, p; }" : "=r"(x));
+    return x;
+}
+// Neither `selp` is volatile, and they have the same operands.
+__global__ void predicate_across_a_call(unsigned* out) {
+    unsigned t = threadIdx.x, before, after;
+    asm volatile("{ .reg .pred p; setp.lt.u32 p, %0, 2;" : : "r"(t));
+    unsigned inner = leaves_its_scope_open(t);
+    asm("selp.u32 %0, 7, 8, p;" : "=r"(before));
+    asm("not.pred p, p;");
+    asm("selp.u32 %0, 7, 8, p;" : "=r"(after));
+    asm volatile("}");
+    out[t] = 100 * inner + 10 * before + after;
+}

@@ -182,6 +182,16 @@ fn only_index_arithmetic_is_assumed_not_to_overflow() {
 }
 
 #[test]
+fn what_ptx_keeps_for_a_thread_outlasts_calls() -> Result<()> {
+    for lowering in BOTH {
+        let run = |name| run::<u32>(name, lowering, LaunchConfig::new(1, 4), None, 4);
+        assert_eq!(run("clocks_in_calls")?, [1; 4]);
+        assert_eq!(run("predicate_across_a_call")?, [178, 378, 287, 387]);
+    }
+    Ok(())
+}
+
+#[test]
 fn nvidia_keeps_its_tensor_cores_with_shared_memory_in_a_buffer() {
     let kernel = ARTIFACT.kernels.iter().find(|it| it.signature.name == "tensor_cores").unwrap();
     let for_nvidia = kernel.programs.iter().filter(|program| program.target == Target::Nvidia);

@@ -52,13 +52,18 @@ impl Frame {
         frame.reserve(4, 4);
         let live = live_on_entry(m, blocks);
         let kept: FxHashSet<_> = resumes.iter().flat_map(|block| &live[block]).collect();
+        // Such a variable, as the clock is, belongs to the thread and not to one call.
+        let kernel_names = |id| m.body_insts(Module::KERNEL).any(|inst| inst.op == Op::Address(id));
         for block in blocks.iter().map(|&id| &m.blocks[id]) {
             for inst in &block.insts {
                 let Op::Address(id) = inst.op else {
                     continue;
                 };
                 frame.addresses.insert(inst.results[0], id);
-                if m.objects[id].kind == ObjectKind::Private && !frame.objects.contains_key(&id) {
+                if m.objects[id].kind == ObjectKind::Private
+                    && !frame.objects.contains_key(&id)
+                    && !kernel_names(id)
+                {
                     let offset = frame.reserve(m.objects[id].size, m.objects[id].align);
                     frame.objects.insert(id, offset);
                 }
