@@ -74,12 +74,21 @@ impl Package {
 
     /// The package in just this folder.
     pub fn at(folder: PathBuf) -> Option<Self> {
-        Some(Self { folder }).filter(|package| package.missing().len() < LIBRARIES.len())
+        let has_any = LIBRARIES.iter().any(|(.., header)| folder.join(header).is_file());
+        has_any.then_some(Self { folder })
     }
 
-    /// The names of the libraries that it lacks.
+    /// Whether it has this folder, in a release that is of use. Before 2.0, CUB and Thrust need no
+    /// libcu++, and its atomics take fewer types than those that we provide without it.
+    pub fn offers(&self, folder: &str) -> bool {
+        let is_early =
+            || !self.folder.join("cuda/std/span").is_file() && self.version() < Some([2, 0, 0]);
+        self.folder.join(folder).is_dir() && !(folder == "cuda" && is_early())
+    }
+
+    /// The names of the libraries that it does not offer.
     pub fn missing(&self) -> Vec<&'static str> {
-        let lacked = LIBRARIES.iter().filter(|(.., header)| !self.folder.join(header).is_file());
+        let lacked = LIBRARIES.iter().filter(|(folder, ..)| !self.offers(folder));
         lacked.map(|(_, name, _)| *name).collect()
     }
 
@@ -166,6 +175,15 @@ mod tests {
         assert_eq!(only_cub.missing(), ["Thrust", "libcu++"]);
         assert_eq!(Package::best([empty.clone(), part.clone(), whole]), Some(all));
         assert_eq!(Package::best([empty, part]), Some(only_cub));
+    }
+
+    #[test]
+    fn an_early_release_offers_no_libcudacxx() {
+        let folder = tempfile::tempdir().unwrap();
+        let package = install(folder.path(), 3);
+        std::fs::write(folder.path().join("cub/version.cuh"), "#define CUB_VERSION 101702")
+            .unwrap();
+        assert_eq!(package.missing(), ["libcu++"]);
     }
 
     #[test]

@@ -25,6 +25,8 @@ const FLAGS: &[&str] = &[
     "-fcuda-allow-variadic-functions",
     // For CUB 3, whose profiler ranges are libcu++'s.
     "-DCCCL_DISABLE_NVTX=",
+    // What release 2.8 deprecates is current in CUDA 12.6, which we present ourselves as.
+    "-DCCCL_IGNORE_DEPRECATED_API=",
     "-DCCCL_IGNORE_DEPRECATED_CPP_DIALECT=",
 ];
 
@@ -64,7 +66,9 @@ pub fn overlay(root: &Path, args: &[String]) -> Vec<(&'static str, PathBuf, Path
     let mount = root.join(HEADER_PREFIX).join("cccl");
     let mut entries = Vec::new();
     for name in FOLDERS {
-        entries.push(("directory-remap", mount.join(name), package.folder.join(name)));
+        if package.offers(name) {
+            entries.push(("directory-remap", mount.join(name), package.folder.join(name)));
+        }
         // Nothing is found under a file.
         let others = SYSTEM_FOLDERS.map(|system| Path::new(system).join(name));
         let others = others.into_iter().filter(|it| it.is_dir() && !root.starts_with(it));
@@ -81,13 +85,15 @@ pub fn advice(header: &str) -> Option<String> {
         return Some(format!("{install}, or set {VARIABLE} to their folder"));
     };
     let place = package.folder.display();
-    Some(if package.folder.join(header).is_file() {
+    Some(if package.offers(folder) && package.folder.join(header).is_file() {
         format!(
             "`{place}` has it, but is not used beside an `include` folder with its own `cub`, \
              `thrust` or `cuda/std`, nor from release 3 on with a `std` before C++17; put the \
              matching `{folder}` in an `include` folder"
         )
     } else {
-        format!("the package in `{place}` lacks it; {install}, or set {VARIABLE} to another")
+        format!(
+            "the package in `{place}` lacks it, or is too old; {install}, or set {VARIABLE} to another"
+        )
     })
 }

@@ -74,7 +74,7 @@ fn what_is_missing_is_named_with_the_fix() {
     };
     doctor("none").mentions(&["warning Thrust, CUB and libcu++: they are missing", fix]);
     user.write("part/cub/version.cuh", "");
-    doctor("part").mentions(&["is missing Thrust and libcu++", fix]);
+    doctor("part").mentions(&["is missing a current Thrust and libcu++", fix]);
     install(&user, "whole", 200_802);
     doctor("whole").mentions(&["ok Thrust, CUB and libcu++: 2.8.2 in"]);
 }

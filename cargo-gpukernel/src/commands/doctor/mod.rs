@@ -145,7 +145,7 @@ fn check_cccl(package: Option<Package>) -> anyhow::Result<String> {
         format!("they are missing, so kernels that include them do not compile\n  {fix}")
     })?;
     let (place, missing) = (package.folder.display(), package.missing());
-    ensure!(missing.is_empty(), "{place} is missing {}\n  {fix}", missing.join(" and "));
+    ensure!(missing.is_empty(), "{place} is missing a current {}\n  {fix}", missing.join(" and "));
     Ok(match package.version() {
         Some([major, minor, patch]) => format!("{major}.{minor}.{patch} in {place}"),
         None => place.to_string(),
