@@ -52,8 +52,21 @@ pub fn run(m: &mut Module) {
         [0, 32 * most].map(|half| Stage { start: b.offset(own, half), lane })
     });
     let (cfg, mut products) = (Cfg::new(m), Products::default());
-    // A block that closes a loop comes after the loop's header, which must assume the worst of it.
+    // A block that closes a loop comes after the loop's header, which must assume the worst of it
+    // unless the loop leaves the area alone.
     let mut at_end = m.blocks.with(Unsettled::ALL);
+    for each in &cfg.loops {
+        let mut insts = cfg.body(each).iter().flat_map(|&block| &m.blocks[block].insts);
+        if !insts.any(|inst| matches!(inst.op, Op::Matrix(_))) {
+            let closes_only_this = |&&latch: &&BlockId| {
+                let mut next = m.blocks[latch].term.successors();
+                next.all(|to| to == each.header || cfg.position[to] > cfg.position[latch])
+            };
+            for &latch in each.latches.iter().filter(closes_only_this) {
+                at_end[latch].reads_half = [false; 2];
+            }
+        }
+    }
     for &block in &cfg.order {
         let before = cfg.predecessors[block].iter().map(|&from| at_end[from]);
         let mut now = before.fold(Unsettled::default(), Unsettled::or);
@@ -126,7 +139,7 @@ impl Stage {
             return;
         }
         if let Matrix::Rearrange(Arrangement::Transposed, _) = matrix {
-            for (places, &word) in self.columns(b, values.len()).into_iter().zip(values) {
+            for (places, &word) in self.columns(b, values.len(), 2).into_iter().zip(values) {
                 for (place, shift) in places.into_iter().zip([0, 16]) {
                     let element = b.int_by(IntOp::LShr, word, shift);
                     let element = b.resize(element, Ty::I16);
@@ -158,11 +171,15 @@ impl Stage {
                 (0..count as u64).map(word).collect()
             }
             Arrangement::Transposed => {
-                let columns = self.columns(b, count);
+                // Whole words, since Mesa's llvmpipe loses such 16-bit loads at the next barrier.
+                let (columns, odd) =
+                    (self.columns(b, count, 4), b.int_by(IntOp::And, self.lane, 4));
+                let shift = b.int_by(IntOp::Shl, odd, 2);
                 let word = |places: [Value; 2]| {
                     let [low, high] = places.map(|place| {
-                        let element = b.load(place, Ty::I16);
-                        b.resize(element, Ty::I32)
+                        let pair = b.load(place, Ty::I32);
+                        let element = b.int(IntOp::LShr, pair, shift);
+                        b.int_by(IntOp::And, element, 0xffff)
                     });
                     let high = b.int_by(IntOp::Shl, high, 16);
                     b.int(IntOp::Or, low, high)
@@ -172,9 +189,10 @@ impl Stage {
         }
     }
 
-    /// Where the lane's two elements of each transposed matrix lie.
-    fn columns(self, b: &mut Builder<'_>, count: usize) -> Vec<[Value; 2]> {
+    /// Where the lane's two elements of each transposed matrix lie, rounded down to `align` bytes.
+    fn columns(self, b: &mut Builder<'_>, count: usize, align: u64) -> Vec<[Value; 2]> {
         let [column, rows] = self.group_and_place(b);
+        let column = b.int_by(IntOp::And, column, (align / 2).wrapping_neg());
         let top = b.index(self.start, column, 2);
         let own = b.index(top, rows, 32);
         let pair = |index| [0, 16].map(|row| b.offset(own, index * MATRIX_BYTES + row));
