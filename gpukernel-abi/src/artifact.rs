@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Location};
 use crate::signature::{Signature, TypeId, Types};
 use crate::text::{Compressed, Text};
+use crate::texture;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Artifact {
@@ -54,8 +55,12 @@ pub struct Layout {
     pub size: u32,
     /// The offset of each parameter.
     pub params: Vec<u32>,
-    /// Every pointer among the parameters, at any depth, by ascending offset.
+    /// Every pointer among the parameters, at any depth, by ascending offset. Those of textures follow.
     pub pointers: Vec<PointerSlot>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub textures: Vec<texture::Slot>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub texture_table: Option<texture::Table>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -148,12 +153,15 @@ pub struct Needs {
     /// It takes [`DriverArg::Heap`].
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub heap: bool,
+    /// It uses a texture or a surface.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub textures: bool,
 }
 
 impl Needs {
     /// Each need, by its name among an artifact's requirements. A release refuses an artifact with
     /// a requirement that is not here, so whatever an older one would misread gets a need.
-    pub(crate) fn named(self) -> [(&'static str, bool); 10] {
+    pub(crate) fn named(self) -> [(&'static str, bool); 11] {
         let Self {
             fp64,
             atomics64,
@@ -165,6 +173,7 @@ impl Needs {
             waves,
             phases,
             heap,
+            textures,
         } = self;
         [
             ("fp64", fp64),
@@ -177,6 +186,7 @@ impl Needs {
             ("waves", waves),
             ("phases", phases),
             ("heap", heap),
+            ("textures", textures),
         ]
     }
 }
@@ -286,6 +296,9 @@ pub enum SiteKind {
         bytes: u32,
     },
     DivisionByZero,
+    /// This function of a texture or a surface failed. The report's `PROBLEM` says how, its `OBJECT`
+    /// what the object [fits](texture::fits), and its `OFFSET` what was wanted, or else the `x`.
+    Texture(String),
     /// Not a fault, but a shared or local array or a variable that `OBJECT` names.
     Object(String),
     /// `free` of what is no block of the heap.

@@ -47,13 +47,15 @@ pub mod status {
     pub const LOG: usize = 64;
 }
 
-/// Why checked mode refused an access.
+/// Why an access was refused.
 pub mod problem {
     pub const OUT_OF_BOUNDS: u32 = 0;
     pub const NULL: u32 = 1;
     pub const MISALIGNED: u32 = 2;
     /// It is in the device's heap, and outside every block that is in use.
     pub const NOT_ALLOCATED: u32 = 3;
+    /// A handle stands for nothing that the function can use.
+    pub const MISFIT: u32 = 4;
 }
 
 /// The layout of [`DriverArg::Frames`](crate::DriverArg::Frames).
@@ -119,7 +121,7 @@ pub mod define {
     /// Optional: no buffer that the kernel writes is behind a second pointer slot that it uses.
     pub const DISTINCT: &str = "GK_DISTINCT";
     /// Optional, followed by a scalar parameter's decimal offset in the argument block: the
-    /// parameter's bits as a `ulong` literal.
+    /// parameter's bits as a `ulong` literal. The settings of a texture's slot count as parameters.
     pub const FIXED_PREFIX: &str = "GK_FIXED_";
     /// Optional: how many threads each work-item runs. The work-group is then one row, of the
     /// block's threads over that number, rounded up.

@@ -12,6 +12,7 @@ mod encoding;
 mod error;
 mod signature;
 mod text;
+pub mod texture;
 mod validate;
 pub mod wave;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Location;
+use crate::texture;
 
 /// An index into [`Types`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,6 +55,9 @@ pub enum TypeKind {
     LocalPointer {
         pointee: TypeId,
     },
+    /// A handle among the parameters of a kernel that uses textures or surfaces. Anywhere else, it
+    /// is the integer that C++ makes it.
+    Handle(texture::Kind),
     Array {
         element: TypeId,
         len: u64,

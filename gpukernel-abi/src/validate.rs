@@ -8,7 +8,7 @@
 use crate::convention::header;
 use crate::{
     Artifact, DriverArg, Field, FieldKind, Kernel, Program, Signature, Target, Type, TypeId,
-    TypeKind, Variable,
+    TypeKind, Variable, texture,
 };
 
 const POINTER_BYTES: u64 = 8;
@@ -88,6 +88,7 @@ impl Validator<'_> {
                 require(ty.size == POINTER_BYTES, "is a pointer of the wrong size")?;
                 extent.pointers = 1;
             }
+            TypeKind::Handle(_) => require(ty.size == 8, "is a handle of the wrong size")?,
             &TypeKind::Array { element, len } => {
                 let element = self.extent(element)?;
                 let size = element.size.checked_mul(len);
@@ -146,6 +147,16 @@ impl Validator<'_> {
         require(inside, "has a pointer outside its argument block")?;
         let ascending = layout.pointers.is_sorted_by(|a, b| a.offset < b.offset);
         require(ascending, "lists its pointers out of order")?;
+        let has = |slot: u32| (slot as usize) < layout.pointers.len();
+        let is_placed = |slot: &texture::Slot| {
+            fits(slot.handle, 8, layout.size)
+                && fits(slot.descriptor, size_of::<texture::Descriptor>() as u64, layout.size)
+                && has(slot.pointer)
+        };
+        let inside = layout.textures.iter().all(is_placed)
+            && (layout.texture_table.iter())
+                .all(|table| fits(table.len, 8, layout.size) && has(table.pointer));
+        require(inside, "has a texture outside its argument block")?;
         (kernel.programs.iter()).try_for_each(|program| self.program(kernel, program))
     }
 

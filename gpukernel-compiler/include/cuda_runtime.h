@@ -20,6 +20,10 @@ static_assert(sizeof(long) == 8 && sizeof(void*) == 8 && char(-1) < 0,
 #include <gpukernel/refused.h>
 #include <math_functions.h>
 
+#include <gpukernel/texture/refused.h>
+#include <gpukernel/texture/surfaces.h>
+#include <gpukernel/texture/textures.h>
+
 #include <cuda_runtime_api.h>
 
 // libstdc++ 14 names this host function in std::clamp and other constexpr functions.

@@ -1,4 +1,4 @@
-// The types that describe textures and surfaces, for host code.
+// The types that describe textures and surfaces, and the handles of both.
 #pragma once
 
 #include <driver_types.h>
@@ -20,6 +20,9 @@ enum cudaTextureReadMode {
 };
 enum cudaSurfaceBoundaryMode {
     cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap,
+};
+enum cudaSurfaceFormatMode {
+    cudaFormatModeForced, cudaFormatModeAuto,
 };
 enum cudaResourceType {
     cudaResourceTypeArray, cudaResourceTypeMipmappedArray, cudaResourceTypeLinear, cudaResourceTypePitch2D,
@@ -47,11 +50,34 @@ struct cudaResourceDesc {
 
 struct cudaTextureDesc {
     cudaTextureAddressMode addressMode[3];
-    cudaTextureFilterMode filterMode, mipmapFilterMode;
+    cudaTextureFilterMode filterMode;
     cudaTextureReadMode readMode;
-    int sRGB, normalizedCoords;
+    int sRGB;
+    float borderColor[4];
+    int normalizedCoords;
     unsigned maxAnisotropy;
-    float borderColor[4], mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+    cudaTextureFilterMode mipmapFilterMode;
+    float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
+    int disableTrilinearOptimization, seamlessCubemap;
+};
+
+#define __GK_FORMATS(name) cudaResViewFormat##name##1, cudaResViewFormat##name##2, cudaResViewFormat##name##4
+enum cudaResourceViewFormat {
+    cudaResViewFormatNone,
+    __GK_FORMATS(UnsignedChar), __GK_FORMATS(SignedChar), __GK_FORMATS(UnsignedShort), __GK_FORMATS(SignedShort),
+    __GK_FORMATS(UnsignedInt), __GK_FORMATS(SignedInt), __GK_FORMATS(Half), __GK_FORMATS(Float),
+    cudaResViewFormatUnsignedBlockCompressed1, cudaResViewFormatUnsignedBlockCompressed2,
+    cudaResViewFormatUnsignedBlockCompressed3, cudaResViewFormatUnsignedBlockCompressed4,
+    cudaResViewFormatSignedBlockCompressed4, cudaResViewFormatUnsignedBlockCompressed5,
+    cudaResViewFormatSignedBlockCompressed5, cudaResViewFormatUnsignedBlockCompressed6H,
+    cudaResViewFormatSignedBlockCompressed6H, cudaResViewFormatUnsignedBlockCompressed7,
+};
+#undef __GK_FORMATS
+
+struct cudaResourceViewDesc {
+    cudaResourceViewFormat format;
+    size_t width, height, depth;
+    unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
 };
 
 struct textureReference {

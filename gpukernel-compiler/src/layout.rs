@@ -3,6 +3,8 @@
 use gpukernel_abi::convention::header;
 use gpukernel_abi::{Access, Diagnostic, Layout, PointerSlot, Signature, TypeId, TypeKind, Types};
 
+use crate::ir::Handle;
+
 /// The most bytes of parameters that CUDA allows a kernel.
 const PARAMETER_LIMIT: u64 = 32_764;
 const MAX_ALIGN: u32 = 16;
@@ -39,7 +41,15 @@ pub fn layout(signature: &Signature, types: &Types, checked: bool) -> Result<Lay
             size += 8;
         }
     }
-    Ok(Layout { size, params, pointers })
+    Ok(Layout { size, params, pointers, ..Layout::default() })
+}
+
+/// The handles of each parameter, by their offsets in the argument block.
+pub fn handles(layout: &Layout, by_param: &[Vec<Handle>]) -> Vec<Handle> {
+    let placed = by_param.iter().zip(&layout.params).flat_map(|(handles, start)| {
+        handles.iter().map(move |it| Handle { offset: start + it.offset, ..it.clone() })
+    });
+    placed.collect()
 }
 
 /// Finds the same pointers as [`Types::pointers`], with their paths.

@@ -2,7 +2,9 @@
 
 use std::fmt::Write;
 
-use gpukernel_abi::{Artifact, Diagnostic, Kernel, Layout, Program, Refusal, Text, Types};
+use gpukernel_abi::{
+    Artifact, Diagnostic, Kernel, Layout, Program, Refusal, SiteKind, Text, Types,
+};
 use gpukernel_build::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -13,7 +15,7 @@ use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up, has_address};
 use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, SourceMap};
-use crate::layout::layout;
+use crate::layout::{handles, layout};
 use crate::passes::lower::Forms;
 use crate::passes::pipeline;
 
@@ -85,7 +87,8 @@ impl<'m> Translator<'m> {
         finish: impl FnOnce(Imported, Layout, &mut SourceMap) -> ir::Result<T>,
     ) -> Result<T, Diagnostic> {
         let signature = &decl.signature;
-        let layout = layout(signature, self.types, self.info.options.checked)?;
+        let mut layout = layout(signature, self.types, self.info.options.checked)?;
+        let handles = handles(&layout, &decl.handles);
         let mut map = SourceMap::default();
         let function = self
             .functions
@@ -94,7 +97,8 @@ impl<'m> Translator<'m> {
         let outcome =
             function.ok_or_else(|| Error::too_large(Loc::default())).and_then(|&function| {
                 let mut imported = import(&mut self.info, function, &layout, &mut map)?;
-                pipeline::prepare(&mut imported.module, &layout, self.info.options, &mut map)?;
+                let m = &mut imported.module;
+                pipeline::prepare(m, &mut layout, &handles, self.info.options, &mut map)?;
                 finish(imported, layout, &mut map)
             });
         outcome.map_err(|error| {
@@ -114,6 +118,7 @@ fn programs(
     map: &mut SourceMap,
 ) -> ir::Result<Kernel> {
     let (mut programs, mut nvidia_only) = (Vec::<Program>::new(), None);
+    let has_textures = map.sites.iter().any(|site| matches!(site.kind, SiteKind::Texture(_)));
     layout.pointers.iter_mut().for_each(|slot| slot.access = gpukernel_abi::Access::Unused);
     for targets in TARGETS.chunk_by(|a, b| a.machine == b.machine) {
         let machine = targets[0].machine;
@@ -139,6 +144,7 @@ fn programs(
             for form in wanted {
                 let legal = pipeline::finish(form, target, map)?;
                 let mut program = emit(&legal, &decl.signature.symbol, &layout, &accesses, target);
+                program.needs.textures = has_textures;
                 program.needs.whole_rows = form.whole_rows;
                 programs.push(program);
             }

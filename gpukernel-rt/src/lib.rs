@@ -24,7 +24,7 @@
 #![warn(missing_docs)]
 
 // From the top down, each imports only those after it: module, api and typed are the typed API;
-// launch, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
+// launch, texture, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
 mod api;
 mod blame;
 mod config;
@@ -36,6 +36,7 @@ mod memory;
 mod module;
 mod profile;
 mod queue;
+mod texture;
 mod typed;
 mod util;
 
@@ -43,12 +44,16 @@ pub use gpukernel_macros::{DeviceCopy, KernelArg, kernel};
 pub use half;
 pub use opencl3;
 
-pub use api::{Aliased, Buffer, Device, Event, PinnedBuffer, Stream, SvmBuffer, View, ViewMut};
+pub use api::{
+    Aliased, Buffer, Device, Event, PinnedBuffer, Stream, Surface, SurfaceRef, SvmBuffer, Texel,
+    Texture, TextureRef, View, ViewMut,
+};
 pub use config::{Dim3, LaunchConfig};
 pub use device::{DeviceKind, Limits};
 pub use error::{Error, ErrorKind, Fault, FaultKind, Result};
 pub use launch::Lowering;
 pub use module::{Arg, Kernel, Module, Variable};
+pub use texture::{AddressMode, Extent, FilterMode, Sampler};
 pub use typed::{
     DeviceCopy, DevicePtr, KernelArg, Like, Local, NULL, Null, NullableArg, NullableMutArg, Ptr,
     PtrMut, SliceArg, SliceMutArg,

@@ -183,6 +183,7 @@ fn flatten(types: &Types, id: TypeId, path: String, offset: u64, rows: &mut Vec<
             return;
         }
         TypeKind::Pointer { .. } => "buffer + offset".to_owned(),
+        TypeKind::Handle(_) => "buffer + descriptor".to_owned(),
         TypeKind::LocalPointer { .. } => "size of local memory".to_owned(),
         _ => format!("value, {}", crate::shell::counted(ty.size as usize, "byte")),
     };

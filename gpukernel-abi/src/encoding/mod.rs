@@ -74,9 +74,9 @@ mod tests {
     #[test]
     fn an_unknown_requirement_is_refused_by_name_whatever_follows_it() {
         let mut body = Vec::new();
-        ciborium::into_writer(&["fp64", "textures"], &mut body).unwrap();
+        ciborium::into_writer(&["fp64", "holograms"], &mut body).unwrap();
         body.extend(b"what only a later release can read");
         let error = Artifact::from_bytes(&seal(&body)).unwrap_err();
-        assert!(error.to_string().contains("requires `textures`"), "{error}");
+        assert!(error.to_string().contains("requires `holograms`"), "{error}");
     }
 }

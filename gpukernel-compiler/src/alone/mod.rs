@@ -40,6 +40,11 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("arguments", Stage::Ssa, sure!(|m, with, _| arguments::run(m, &with.layout, with.checked))),
     ("shared_addresses", Stage::Ssa, sure!(|m, _, map| shared_addresses::run(m, map))),
     ("contract", Stage::Ssa, sure!(|m, with, _| contract::run(m, with.fast_math))),
+    (
+        "textures",
+        Stage::Ssa,
+        sure!(|m, with, _| textures::run(m, &mut with.layout.clone(), &with.handles, with.checked)),
+    ),
     ("overflow", Stage::Ssa, sure!(|m, _, _| overflow::run(m))),
     ("checked", Stage::Ssa, sure!(|m, with, map| checked::run(m, &with.layout, map))),
     ("machine", Stage::Ssa, sure!(|m, with, _| machine::run(m, with.target.machine))),

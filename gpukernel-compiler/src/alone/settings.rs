@@ -1,11 +1,11 @@
 //! The words after a pass's name.
 
 use gpukernel_abi::convention::header;
-use gpukernel_abi::{Access, Layout, PointerSlot};
+use gpukernel_abi::{Access, Layout, PointerSlot, texture};
 
 use crate::analysis::{Group, Stage};
 use crate::capabilities::{Capabilities, Lowering, PORTABLE, TARGETS, Waves};
-use crate::ir::{Module, Op};
+use crate::ir::{Handle, Module, Op};
 
 /// The bytes that parameters may take in the argument block. The lengths of views follow them.
 const PARAMETER_BYTES: u32 = 256;
@@ -17,6 +17,7 @@ pub struct Settings {
     pub checked: bool,
     pub fast_math: bool,
     pub layout: Layout,
+    pub handles: Vec<Handle>,
 }
 
 impl Settings {
@@ -28,7 +29,8 @@ impl Settings {
             stage: Stage::Ssa,
             checked: false,
             fast_math: false,
-            layout: Layout { size, params: Vec::new(), pointers: Vec::new() },
+            layout: Layout { size, ..Layout::default() },
+            handles: Vec::new(),
         };
         for word in words {
             this.set(word).ok_or_else(|| format!("`{word}` is not a setting"))?;
@@ -51,6 +53,11 @@ impl Settings {
             ("checked", "") => self.checked = true,
             ("fast_math", "") => self.fast_math = true,
             ("params", list) => self.layout.params = offsets(list)?,
+            ("textures", list) => {
+                let handle =
+                    |offset| Handle { kind: texture::Kind::Texture, offset, path: String::new() };
+                self.handles = offsets(list)?.into_iter().map(handle).collect();
+            }
             ("pointers", list) => {
                 for offset in offsets(list)? {
                     self.layout.pointers.push(PointerSlot {

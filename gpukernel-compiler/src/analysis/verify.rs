@@ -13,6 +13,8 @@
 //! generic pointer, no sync point, and only OpenCL's own atomics. A called function is not
 //! recursive, does not end its thread, and names nothing but its own variables.
 
+use gpukernel_abi::texture::DESCRIPTOR_WORDS;
+
 use super::{Calls, Cfg, Defs};
 use crate::ir::*;
 use crate::prelude::{self, Signature};
@@ -199,6 +201,7 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
         | (Op::InSpace(_), [Ptr(_)], [Bool])
         | (Op::Fence(_) | Op::Gate(Gate::Grid), [], []) => true,
         (Op::Gate(gate), [I32, I32, I32], [I32]) => *gate != Gate::Grid,
+        (Op::Texture(_), [I64], [Ptr(_), words @ ..]) => words == [I32; DESCRIPTOR_WORDS as usize],
         (Op::Offset { .. }, [a @ Ptr(_), I64], [r]) => same(a, r),
         (Op::Load(_), [Ptr(_)], lanes) | (Op::Store(_), [Ptr(_), lanes @ ..], []) => vector(lanes),
         (Op::Atomic(op), [Ptr(_), operands @ ..], [r]) => {
@@ -227,6 +230,7 @@ fn legal(m: &Module, inst: &Inst) -> bool {
         | Op::InSpace(_)
         | Op::Sync(_)
         | Op::Matrix(_)
+        | Op::Texture(_)
         | Op::Gate(_) => false,
         Op::Cast(Cast::ToShared | Cast::FromShared) => false,
         Op::Address(object) => !matches!(m.objects[*object].kind, ObjectKind::Parameter(_)),

@@ -142,8 +142,12 @@ pub fn declare<'a>(
             None => llvm_types.params(table, kernel.function).map(|it| signature.params = it),
         };
         let max_threads = kernel.max_threads;
+        let params = kernel.subprogram.filter(|_| use_debug_info).map(debug_info::parameters);
+        let handles = (params.into_iter().flatten())
+            .map(|(name, ty)| debug_info::handles::find(Some(ty), &name))
+            .collect();
         match described {
-            Ok(()) => kernels.push(KernelDecl { signature, max_threads }),
+            Ok(()) => kernels.push(KernelDecl { signature, max_threads, handles }),
             Err(reason) => refused.push(refusal(signature, reason)),
         }
     }

@@ -5,6 +5,7 @@ use gpukernel_build::prune;
 use inkwell::module::Module;
 use rustc_hash::FxHashSet;
 
+use super::debug_info::handles;
 use super::unit::{KernelDecl, Unit, VariableDecl};
 
 /// What one selection picks from a source. Its types are its own, so that what is generated for a
@@ -45,12 +46,14 @@ pub fn merge<'a, 'ctx>(
 
 impl Part {
     /// Its own artifact, from that of the merged parts.
-    pub fn cut_from(self, whole: &Artifact) -> Artifact {
+    pub fn cut_from(mut self, whole: &Artifact) -> Artifact {
         let (mut kernels, mut refused) = (Vec::new(), Vec::new());
-        for KernelDecl { signature, .. } in self.kernels {
+        for KernelDecl { signature, handles, .. } in self.kernels {
             let symbol = &signature.symbol;
             if let Some(kernel) = whole.kernels.iter().find(|it| it.signature.symbol == *symbol) {
-                kernels.push(Kernel { signature, ..kernel.clone() });
+                let mut kernel = Kernel { signature, ..kernel.clone() };
+                handles::retype(&mut self.types, &mut kernel, &handles);
+                kernels.push(kernel);
             } else if let Some(it) = whole.refused.iter().find(|it| it.signature.symbol == *symbol)
             {
                 refused.push(Refusal { signature, reason: it.reason.clone() });

@@ -3,6 +3,8 @@
 use gpukernel_abi::{Signature, TypeId, Types};
 use inkwell::module::Module;
 
+use crate::ir::Handle;
+
 /// An NVPTX module as its front end wrote it, with what its debug info or its types say.
 pub struct Unit<'ctx> {
     /// Verified and not yet optimised. File names in its line tables are relative to the request's
@@ -23,6 +25,8 @@ pub struct KernelDecl {
     pub signature: Signature,
     /// From `__launch_bounds__`.
     pub max_threads: Option<u32>,
+    /// For each parameter, by their offsets in it. It is empty without debug info.
+    pub handles: Vec<Vec<Handle>>,
 }
 
 #[derive(Clone)]

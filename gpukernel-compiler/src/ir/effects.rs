@@ -52,6 +52,7 @@ impl Op {
             | Self::HasPtxAddresses
             | Self::Argument(_)
             | Self::PointerArgument(_)
+            | Self::Texture(_)
             | Self::Address(_)
             | Self::Offset { .. }
             | Self::InSpace(_) => Effects::empty(),

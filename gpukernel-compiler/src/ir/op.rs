@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use gpukernel_abi::texture;
+
 use super::{FunctionId, Matrix, ObjectId, Space, Ty};
 
 /// Declares a plain enum together with each variant's name in the text form.
@@ -132,6 +134,10 @@ named! {
     }
 }
 
+impl Named for texture::Kind {
+    const ALL: &[(Self, &str)] = &[(Self::Texture, "texture"), (Self::Surface, "surface")];
+}
+
 impl AtomicOp {
     /// OpenCL C's function for it, if every device that has the width has it.
     pub fn in_opencl(self, ty: Ty) -> Option<&'static str> {
@@ -221,6 +227,15 @@ impl Mem {
     }
 }
 
+/// A `cudaTextureObject_t` or a `cudaSurfaceObject_t` among a kernel's parameters.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub kind: texture::Kind,
+    pub offset: u32,
+    /// The way to it from the parameter list.
+    pub path: String,
+}
+
 /// PTX for NVIDIA's compiler. Operands are `%0`, `%1`, ...: first the results, then the arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Asm {
@@ -260,6 +275,8 @@ pub enum Op {
     Argument(u32),
     /// The pointer in this slot of the layout.
     PointerArgument(u32),
+    /// Takes a handle, and gives the texels and the words of the descriptor that it stands for.
+    Texture(texture::Kind),
     Address(ObjectId),
     /// A pointer plus `scale` times a signed `i64`, which is known to be below `len`.
     Offset {

@@ -17,6 +17,7 @@ pub mod reducible;
 pub mod shared_addresses;
 pub mod simplify;
 pub mod spaces;
+pub mod textures;
 pub mod unread;
 pub mod vectors;
 pub mod waits;

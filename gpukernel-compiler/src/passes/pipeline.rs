@@ -10,16 +10,17 @@ use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::lower::{Form, cpu, in_place, isolate_syncs, join_exits, scheduler};
 use super::{
     alignment, arguments, atomics, checked, contract, machine, matrices, named_barriers, overflow,
-    phases, reducible, shared_addresses, simplify, spaces, unread, vectors, waits,
+    phases, reducible, shared_addresses, simplify, spaces, textures, unread, vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
 use crate::capabilities::{Capabilities, Lowering, Machine};
-use crate::ir::{Effects, Module, Result, SourceMap};
+use crate::ir::{Effects, Handle, Module, Result, SourceMap};
 
 /// What every target needs.
 pub fn prepare(
     m: &mut Module,
-    layout: &Layout,
+    layout: &mut Layout,
+    handles: &[Handle],
     options: &Options,
     map: &mut SourceMap,
 ) -> Result<()> {
@@ -39,6 +40,10 @@ pub fn prepare(
     // Drivers differ in what they fuse, so nvcc's choices are made here.
     contract::run(m, options.fast_math);
     simplify::run(m);
+    // A texture is a buffer and a descriptor, which the runtime finds from its handle.
+    if textures::run(m, layout, handles, options.checked) {
+        simplify::run(m);
+    }
     // Drivers differ in what they make of signed overflow, too.
     overflow::run(m);
     if options.checked {

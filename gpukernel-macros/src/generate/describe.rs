@@ -1,6 +1,6 @@
 //! Describes C++ types, to the user and to the check that runs in constant evaluation.
 
-use gpukernel_abi::{Field, FieldKind, Param, Type, TypeId, TypeKind, Types};
+use gpukernel_abi::{Field, FieldKind, Param, Type, TypeId, TypeKind, Types, texture};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -62,6 +62,8 @@ fn element_hint(types: &Types, id: TypeId) -> String {
         TypeKind::LocalPointer { pointee } => {
             Some(format!("Local<{}>", element_hint(types, pointee)))
         }
+        TypeKind::Handle(texture::Kind::Texture) => Some("&Texture<T>".into()),
+        TypeKind::Handle(texture::Kind::Surface) => Some("&Surface<T>".into()),
         _ => scalar(ty).or_else(|| vector(types, ty).map(array)),
     };
     hint.unwrap_or_else(|| {
@@ -124,6 +126,8 @@ fn kind(types: &Types, id: TypeId, has_const: bool) -> TokenStream {
             let pointee = index(pointee);
             quote!(Local(#pointee))
         }
+        TypeKind::Handle(texture::Kind::Texture) => quote!(Handle(cxx::Object::Texture)),
+        TypeKind::Handle(texture::Kind::Surface) => quote!(Handle(cxx::Object::Surface)),
         TypeKind::Struct { .. } | TypeKind::Array { .. } if is_empty(types, id) => quote!(Empty),
         TypeKind::Array { element, len } => {
             let (element, len) = (index(element), *len as usize);

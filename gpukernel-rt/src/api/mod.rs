@@ -7,6 +7,7 @@ mod elements;
 mod pinned;
 mod stream;
 mod svm;
+mod texture;
 mod view;
 
 pub use buffer::Buffer;
@@ -14,4 +15,5 @@ pub use device::Device;
 pub use pinned::PinnedBuffer;
 pub use stream::{Event, Stream};
 pub use svm::SvmBuffer;
+pub use texture::{Surface, SurfaceRef, Texel, Texture, TextureRef};
 pub use view::{Aliased, View, ViewMut};

@@ -33,12 +33,15 @@ pub enum FaultKind {
     Deadlock,
     /// Checked mode found an integer division by zero.
     DivisionByZero,
-    /// Checked mode found an access outside its array or view.
+    /// Checked mode found an access outside its array or view, or one was outside a surface.
     OutOfBounds,
     /// Checked mode found an access through a null pointer.
     NullPointer,
-    /// Checked mode found a misaligned access.
+    /// Checked mode found a misaligned access, or one to a surface was misaligned.
     Misaligned,
+    /// A function of a texture or a surface was given a handle that does not fit it, or that stands
+    /// for nothing.
+    BadTexture,
     /// The report itself was damaged, probably by a write out of bounds.
     Unknown,
     /// `free` or `delete` was given what is no block of the heap.

@@ -152,7 +152,7 @@ impl Globals {
     }
 }
 
-const RELOCATE: Recipe<'static> = Recipe {
+pub(super) const RELOCATE: Recipe<'static> = Recipe {
     name: "relocate",
     source: include_str!("relocate.cl"),
     options: "",
@@ -160,7 +160,7 @@ const RELOCATE: Recipe<'static> = Recipe {
 };
 
 /// Only a kernel can learn the device address of a buffer.
-fn relocate(
+pub(super) fn relocate(
     kernel: &ClKernel,
     queue: Queue,
     variable: &Allocation,

@@ -12,6 +12,7 @@ mod packer;
 mod phases;
 mod quirks;
 mod raw;
+mod textures;
 mod variants;
 pub(crate) mod waves;
 

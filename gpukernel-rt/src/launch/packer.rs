@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::ptr;
+use std::sync::Arc;
 
 use gpukernel_abi::convention::header;
 use gpukernel_abi::{Access, Layout, PointerSlot};
@@ -10,6 +11,7 @@ use crate::config::LaunchConfig;
 use crate::device::Context;
 use crate::error::{Error, Result};
 use crate::memory::{Allocation, RawPointer, Region, SharedMemory, Storage, SvmAddress};
+use crate::texture::Object;
 
 /// Takes a launch's arguments, at the offsets and slot indices of the kernel's layout. Bytes that
 /// are never written are zero, and slots that are never set are null.
@@ -18,6 +20,16 @@ pub struct Packer {
     /// It may hold the unset bytes of a union, so only known fields are ever read.
     block: Vec<u8>,
     slots: Vec<Slot>,
+    pub(super) held: Held,
+}
+
+/// What handles have led to, which stays alive until the kernel is enqueued.
+#[derive(Default)]
+pub(super) struct Held {
+    pub given: Vec<Arc<Object>>,
+    pub table: Option<Arc<Allocation>>,
+    /// The objects in the table.
+    pub reached: Vec<Arc<Object>>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,12 +44,24 @@ struct Slot {
     owner: Option<&'static Context>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Base {
     Null,
-    /// Borrowed for as long as the launch call lasts.
-    Buffer(*const Allocation),
+    /// Borrowed for as long as the launch call lasts, and with its id.
+    Buffer(*const Allocation, u64),
     Svm(SvmAddress),
+}
+
+/// Whether two are the same memory, which a texture shares with its buffer.
+impl PartialEq for Base {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Null, Self::Null) => true,
+            (Self::Buffer(_, a), Self::Buffer(_, b)) => a == b,
+            (Self::Svm(a), Self::Svm(b)) => a == b,
+            _ => false,
+        }
+    }
 }
 
 /// What the driver is given for a pointer slot.
@@ -82,7 +106,7 @@ impl Packer {
     pub fn pointer(&mut self, slot: usize, pointer: RawPointer<'_>) {
         self.slots[slot] = pointer.span.map_or(NULL_SLOT, |span| Slot {
             base: match span.allocation.storage {
-                Storage::Buffer(_) => Base::Buffer(span.allocation),
+                Storage::Buffer(_) => Base::Buffer(span.allocation, span.allocation.id),
                 Storage::Svm(address) => Base::Svm(address),
             },
             offset: span.offset,
@@ -101,6 +125,9 @@ impl Packer {
         packer.slots.clear();
         packer.slots.resize(layout.pointers.len(), NULL_SLOT);
         let result = body(&mut packer);
+        packer.held.given.clear();
+        packer.held.reached.clear();
+        packer.held.table = None;
         let _ = SPARE.try_with(|spare| spare.set(packer));
         result
     }
@@ -166,7 +193,7 @@ impl Packer {
         match self.slots[slot].base {
             Base::Null => Binding::Null,
             // SAFETY: the caller vouches for the borrow.
-            Base::Buffer(allocation) => Binding::Buffer(unsafe { &*allocation }),
+            Base::Buffer(allocation, _) => Binding::Buffer(unsafe { &*allocation }),
             Base::Svm(address) => Binding::Svm(address),
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::Ordering;
 
 use cl3::error_codes as codes;
 use gpukernel_abi::convention::header;
-use gpukernel_abi::{Access, DriverArg, Kernel, Program};
+use gpukernel_abi::{Access, DriverArg, Kernel, Program, texture};
 
 use super::fit::Demand;
 use super::geometry::{self, Geometry};
@@ -64,6 +64,7 @@ impl Launch<'_> {
         let Self { module, index, queue, config, specialize, .. } = *self;
         let (kernel, context) = (self.kernel(), queue.context);
         geometry::check_config(kernel, &config)?;
+        super::textures::bind(packer, &kernel.layout, queue)?;
         packer.finish(&kernel.layout, context, &config)?;
         let mut variants = module.variants(index, context)?;
         loop {
@@ -227,12 +228,20 @@ impl Launch<'_> {
             let role = if is_output { Role::Output } else { Role::Bystander };
             Some(Touch { region: variable.span().region(), writes: true, role })
         });
+        let table = self.kernel().layout.texture_table.as_ref();
+        let is_sought = move |kind| table.is_some_and(|table| table.kinds.contains(&kind));
+        let objects =
+            packer.held.reached.iter().filter(move |it| is_sought(it.kind)).map(|object| {
+                let writes = object.kind == texture::Kind::Surface;
+                let role = if writes { Role::Output } else { Role::Input };
+                Touch { region: object.span().region(), writes, role }
+            });
         let heap =
             (is_indirect || program.needs.heap).then(|| Heap::of(self.queue.context).memory());
         // Unrelated threads share the heap, so a fault travels only with the pointers into it.
         let heap = heap.flatten().map(|heap| (heap.span().region(), Role::Bystander));
         let wide = stored.map(|region| (region, Role::Output)).into_iter().chain(heap);
-        (named.chain(unnamed)).chain(wide.map(|(region, role)| Touch {
+        (named.chain(unnamed).chain(objects)).chain(wide.map(|(region, role)| Touch {
             region,
             writes: true,
             role,

@@ -1,7 +1,9 @@
 //! Untyped device memory.
 
+use std::any::Any;
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use cl3::error_codes as codes;
@@ -27,7 +29,9 @@ pub(crate) struct Allocation {
     pub has_unset_bytes: AtomicBool,
     /// Whether a kernel may have stored its address.
     pub is_exposed: AtomicBool,
-    history: History,
+    history: Arc<History>,
+    /// What frees shared virtual memory, when all that [share](Self::share) it are gone.
+    pub owner: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 pub(crate) enum Storage {
@@ -45,7 +49,8 @@ impl Allocation {
             contended: false,
             has_unset_bytes: AtomicBool::new(false),
             is_exposed: AtomicBool::new(false),
-            history: History::default(),
+            history: Arc::default(),
+            owner: None,
         }
     }
 
@@ -64,6 +69,25 @@ impl Allocation {
         // SAFETY: the driver only reads the `size` bytes, and only during the call.
         let buffer = unsafe { create(context, flags, size, bytes.as_ptr().cast_mut().cast()) }?;
         Ok(Self::from_storage(context, Storage::Buffer(buffer), size))
+    }
+
+    /// The same memory with the same history, which it keeps alive.
+    pub fn share(&self) -> Result<Self> {
+        let storage = match &self.storage {
+            &Storage::Svm(address) => Storage::Svm(address),
+            // SAFETY: the buffer is valid, and the reference that we add is ours.
+            Storage::Buffer(buffer) => unsafe {
+                cl3::memory::retain_mem_object(buffer.get()).during("clRetainMemObject")?;
+                Storage::Buffer(ClMem::own(buffer.get()))
+            },
+        };
+        let (history, owner) = (Arc::clone(&self.history), self.owner.clone());
+        Ok(Self {
+            id: self.id,
+            history,
+            owner,
+            ..Self::from_storage(self.context, storage, self.size)
+        })
     }
 
     /// The OpenCL buffer of an allocation that is known not to be shared virtual memory.

@@ -6,7 +6,9 @@ use std::{fmt, ptr, slice};
 
 use smallvec::SmallVec;
 
-use crate::api::{Aliased, Buffer, SvmBuffer, View, ViewMut};
+use crate::api::{
+    Aliased, Buffer, Surface, SurfaceRef, SvmBuffer, Texel, Texture, TextureRef, View, ViewMut,
+};
 use crate::memory::RawPointer;
 use crate::typed::generated::{Field, Kind, Shape, Writer};
 use crate::typed::{DeviceCopy, KernelArg, Null, Spelling};
@@ -15,7 +17,8 @@ use crate::util::lock;
 /// One argument of [`Kernel::launch`](crate::Kernel::launch).
 ///
 /// `Arg::from` takes a number, a `bool` or any other [`DeviceCopy`] value; a borrowed buffer or a
-/// view, which must be mutable unless the parameter points to `const`; and [`NULL`](crate::NULL).
+/// view, which must be mutable unless the parameter points to `const`; a borrowed texture or
+/// surface; and [`NULL`](crate::NULL).
 /// A parameter accepts the types that it would in a `#[kernel]` declaration, so `3i32` does not
 /// pass for an `unsigned`. It also accepts any array or struct of its size, and a number if it
 /// holds nothing but that number, as a `long[1]` does.
@@ -132,6 +135,24 @@ pointers! {
     &'a mut ViewMut<'_, T> => raw_mut,
     Aliased<'a, T> => raw_mut,
 }
+
+macro_rules! handles {
+    ($($object:ident $reference:ident),*) => {$(
+        impl<'a, T: Texel> From<&'a $object<T>> for Arg<'a> {
+            fn from(object: &'a $object<T>) -> Self {
+                Self::bytes(<&$object<T>>::ARGUMENT, object.handle())
+            }
+        }
+
+        impl<'a> From<$reference<'a>> for Arg<'a> {
+            fn from(reference: $reference<'a>) -> Self {
+                Self::bytes($reference::ARGUMENT, reference.0)
+            }
+        }
+    )*};
+}
+
+handles!(Texture TextureRef, Surface SurfaceRef);
 
 /// The type of what was given.
 impl fmt::Debug for Arg<'_> {

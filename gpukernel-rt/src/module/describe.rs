@@ -76,6 +76,7 @@ fn kind<'a>(ty: &Type, parts: &'a Parts<'a>) -> Kind<'a> {
             Kind::Pointer(pointee.0 as usize, constness)
         }
         TypeKind::LocalPointer { pointee } => Kind::Local(pointee.0 as usize),
+        TypeKind::Handle(kind) => Kind::Handle(kind),
         _ if parts.is_empty => Kind::Empty,
         TypeKind::Array { element, len } => Kind::Array(element.0 as usize, len as usize),
         TypeKind::Struct { .. } => Kind::Struct(&parts.members),

@@ -56,6 +56,7 @@ impl Kernel {
                 ty.kind,
                 TypeKind::Pointer { .. }
                     | TypeKind::LocalPointer { .. }
+                    | TypeKind::Handle(_)
                     | TypeKind::Array { .. }
                     | TypeKind::Struct { .. }
                     | TypeKind::Union { .. }

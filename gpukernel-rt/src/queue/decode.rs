@@ -1,6 +1,7 @@
 //! Turns a kernel's fault report into words.
 
 use gpukernel_abi::convention::{problem, status};
+use gpukernel_abi::texture::fits;
 use gpukernel_abi::{Kernel, Site, SiteKind};
 
 use crate::config::Dim3;
@@ -59,6 +60,7 @@ fn describe(words: &Words, kernel: &Kernel, site: &Site) -> (FaultKind, String) 
             "it freed memory that `malloc` or `new` did not return, or that was freed before"
                 .to_owned(),
         ),
+        SiteKind::Texture(function) => texture(words, function),
         SiteKind::Object(_) => overwritten(),
     }
 }
@@ -101,6 +103,56 @@ fn access(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
         ),
         (_, None) => format!("{action} out of bounds"),
     }
+}
+
+fn texture(words: &Words, function: &str) -> (FaultKind, String) {
+    let (has, detail) = (words[status::OBJECT], words[status::OFFSET]);
+    let x = detail as i32;
+    let (kind, what) = match (words[status::PROBLEM], has) {
+        (problem::OUT_OF_BOUNDS, _) => {
+            (FaultKind::OutOfBounds, format!("is outside its surface, with x = {x} bytes"))
+        }
+        (problem::MISALIGNED, _) => (
+            FaultKind::Misaligned,
+            format!("is misaligned: x = {x} must count bytes, and be a multiple of the size"),
+        ),
+        (_, 0) => (
+            FaultKind::BadTexture,
+            "was given a handle that is null, dropped or not of this device".to_owned(),
+        ),
+        (_, fits::UNREACHABLE) => {
+            let what = "was given a handle from memory, which on this device needs the texels to be in an SvmBuffer";
+            (FaultKind::BadTexture, what.to_owned())
+        }
+        _ => (
+            FaultKind::BadTexture,
+            format!("needs {}, but was given {}", fitting(detail), fitting(has)),
+        ),
+    };
+    (kind, format!("`{function}` {what}"))
+}
+
+/// Such as "a 2D texture that gives floats".
+fn fitting(bits: u32) -> String {
+    let groups: [&[(u32, &str)]; 3] = [
+        &[
+            (fits::LINEAR, "a linear"),
+            (fits::D1, "a 1D"),
+            (fits::D2, "a 2D"),
+            (fits::D3, "a 3D"),
+            (fits::LAYERED_D1, "a layered 1D"),
+            (fits::LAYERED_D2, "a layered 2D"),
+        ],
+        &[(fits::TEXTURE, "texture"), (fits::SURFACE, "surface")],
+        &[
+            (fits::FLOAT, "that gives floats"),
+            (fits::INT8, "that gives 8-bit integers"),
+            (fits::INT16, "that gives 16-bit integers"),
+            (fits::INT32, "that gives 32-bit integers"),
+        ],
+    ];
+    let first = groups.iter().filter_map(|group| group.iter().find(|(bit, _)| bits & bit != 0));
+    first.map(|&(_, words)| words).collect::<Vec<_>>().join(" ")
 }
 
 fn object(word: u32, kernel: &Kernel) -> Option<String> {

@@ -1,6 +1,7 @@
 //! The owner of shared virtual memory, which frees it once no queue can reach it.
 
 use std::ops::Deref;
+use std::sync::Arc;
 
 use cl3::memory::{CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
 
@@ -10,6 +11,10 @@ use crate::memory::{Allocation, SharedMemory, Storage, SvmAddress, checked_size,
 
 pub(crate) struct SharedAllocation {
     allocation: Allocation,
+}
+
+struct Owner {
+    address: SvmAddress,
     /// Any queue of the device.
     queue: Queue,
 }
@@ -17,7 +22,9 @@ pub(crate) struct SharedAllocation {
 impl SharedAllocation {
     /// Memory whose contents are undefined.
     pub fn new(queue: Queue, size: usize) -> Result<Self> {
-        Ok(Self { allocation: Allocation::shared(queue.context, size)?, queue })
+        let mut this = Self { allocation: Allocation::shared(queue.context, size)? };
+        this.allocation.owner = Some(Arc::new(Owner { address: this.address(), queue }));
+        Ok(this)
     }
 
     /// Memory that every kernel which follows stored pointers is told of, and a buffer that lies in it
@@ -46,14 +53,16 @@ impl SharedAllocation {
             Storage::Buffer(_) => unreachable!("it was allocated as shared virtual memory"),
         }
     }
+}
 
+impl Owner {
     /// `clSVMFree` does not wait, and any queued kernel may hold the address.
     fn free(&self) -> Result<()> {
         let context = self.queue.context;
-        SharedMemory::of(context).map()?.remove(self.address());
+        SharedMemory::of(context).map()?.remove(self.address);
         self.queue.finish_all()?;
         // SAFETY: the commands that could reach it have ended, and no later one is told of it.
-        let _ = unsafe { cl3::memory::svm_free(context.handle()?.get(), self.address().at(0)) };
+        let _ = unsafe { cl3::memory::svm_free(context.handle()?.get(), self.address.at(0)) };
         Ok(())
     }
 }
@@ -66,7 +75,7 @@ impl Deref for SharedAllocation {
     }
 }
 
-impl Drop for SharedAllocation {
+impl Drop for Owner {
     fn drop(&mut self) {
         // If a queue cannot be waited for, the memory may still be in use, and is kept.
         let _ = self.free();

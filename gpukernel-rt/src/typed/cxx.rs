@@ -1,6 +1,8 @@
 //! The C++ side of a check. The macro spells it out for constant evaluation, and none of that
 //! reaches the binary, apart from the chosen overload's artifact.
 
+pub use gpukernel_abi::texture::Kind as Object;
+
 use super::shape::Scalar;
 
 pub struct Type<'a> {
@@ -21,6 +23,7 @@ pub enum Kind<'a> {
     Enum(&'a [(&'a str, i128)]),
     Pointer(usize, Constness),
     Local(usize),
+    Handle(Object),
     Array(usize, usize),
     Struct(&'a [Member<'a>]),
     /// A struct without data.

@@ -1,5 +1,7 @@
 //! What a Rust type looks like, in a form that constant evaluation can compare with a C++ type.
 
+use gpukernel_abi::texture;
+
 #[derive(Debug, PartialEq)]
 pub struct Shape {
     /// As Rust spells it, with `{}` for the element of a view.
@@ -23,6 +25,8 @@ pub enum Kind {
     Address(usize),
     /// `Arg::local` has no element.
     Local(Option<&'static Shape>),
+    /// A texture or a surface, with its texel unless that is erased.
+    Handle(Option<&'static Shape>, texture::Kind),
     Array(&'static Shape, usize),
     /// A `DeviceCopy` struct.
     Struct(&'static [Field]),
@@ -124,6 +128,7 @@ impl Shape {
         match self.kind {
             Kind::Scalar(Scalar::Bool) => false,
             Kind::Enum(_) | Kind::View(..) | Kind::Local(_) | Kind::Flattened(_) => false,
+            Kind::Handle(..) => false,
             Kind::Array(element, _) => element.is_bytes(),
             Kind::Scalar(_) | Kind::Address(_) | Kind::Struct(_) => true,
             Kind::Union(_) | Kind::Opaque => true,

@@ -4,6 +4,7 @@
 #include <curand_kernel.h>
 
 texture<float, 2> legacy;
+surface<void, 2> legacy_surface;
 typedef cudaTextureObject_t Object;
 
 __global__ void accepted(float* o) { *o = 1; }
@@ -15,43 +16,20 @@ __global__ void reference(float* o) { *o = tex2D(legacy, 1, 2); }  // refused: t
 #define JOINED(line) line_##line
 
 KERNEL(*o = __isConstant(o))  // refused: __isConstant
-KERNEL(*o = tex1Dfetch<float>(t, 1))  // refused: tex1Dfetch
-KERNEL(*o = tex2Dgather<float4>(t, 1, 2).x)  // refused: tex2Dgather
-KERNEL(*o = tex1D<float>(t, 1))  // refused: texture
-KERNEL(*o = tex1DLod<float>(t, 1, 0))  // refused: texture
-KERNEL(*o = tex1DGrad<float>(t, 1, 0, 0))  // refused: texture
-KERNEL(surf1Dread(o, t, 1))  // refused: surface
-KERNEL(surf1Dwrite(*o, t, 1))  // refused: surface
-KERNEL(*o = tex2D<float>(t, 1, 2))  // refused: texture
-KERNEL(*o = tex2DLod<float>(t, 1, 2, 0))  // refused: texture
-KERNEL(*o = tex2DGrad<float>(t, 1, 2, float2(), float2()))  // refused: texture
-KERNEL(surf2Dread(o, t, 1, 2))  // refused: surface
-KERNEL(surf2Dwrite(*o, t, 1, 2))  // refused: surface
-KERNEL(*o = tex3D<float>(t, 1, 2, 3))  // refused: texture
-KERNEL(*o = tex3DLod<float>(t, 1, 2, 3, 0))  // refused: texture
-KERNEL(*o = tex3DGrad<float>(t, 1, 2, 3, float4(), float4()))  // refused: texture
-KERNEL(surf3Dread(o, t, 1, 2, 3))  // refused: surface
-KERNEL(surf3Dwrite(*o, t, 1, 2, 3))  // refused: surface
-KERNEL(*o = tex1DLayered<float>(t, 1, 0))  // refused: texture
-KERNEL(*o = tex1DLayeredLod<float>(t, 1, 0, 0))  // refused: texture
-KERNEL(*o = tex1DLayeredGrad<float>(t, 1, 0, 0, 0))  // refused: texture
-KERNEL(surf1DLayeredread(o, t, 1, 0))  // refused: surface
-KERNEL(surf1DLayeredwrite(*o, t, 1, 0))  // refused: surface
-KERNEL(*o = tex2DLayered<float>(t, 1, 2, 0))  // refused: texture
-KERNEL(*o = tex2DLayeredLod<float>(t, 1, 2, 0, 0))  // refused: texture
-KERNEL(*o = tex2DLayeredGrad<float>(t, 1, 2, 0, float2(), float2()))  // refused: texture
-KERNEL(surf2DLayeredread(o, t, 1, 2, 0))  // refused: surface
-KERNEL(surf2DLayeredwrite(*o, t, 1, 2, 0))  // refused: surface
-KERNEL(*o = texCubemap<float>(t, 1, 2, 3))  // refused: texture
-KERNEL(*o = texCubemapLod<float>(t, 1, 2, 3, 0))  // refused: texture
-KERNEL(*o = texCubemapGrad<float>(t, 1, 2, 3, float4(), float4()))  // refused: texture
-KERNEL(surfCubemapread(o, t, 1, 2, 3))  // refused: surface
-KERNEL(surfCubemapwrite(*o, t, 1, 2, 3))  // refused: surface
-KERNEL(*o = texCubemapLayered<float>(t, 1, 2, 3, 0))  // refused: texture
-KERNEL(*o = texCubemapLayeredLod<float>(t, 1, 2, 3, 0, 0))  // refused: texture
-KERNEL(*o = texCubemapLayeredGrad<float>(t, 1, 2, 3, 0, float4(), float4()))  // refused: texture
-KERNEL(surfCubemapLayeredread(o, t, 1, 2, 3, 0))  // refused: surface
-KERNEL(surfCubemapLayeredwrite(*o, t, 1, 2, 3, 0))  // refused: surface
+KERNEL(*o = tex1Dfetch<double>(t, 1))  // refused: a texture fetch of this type
+KERNEL(surf1Dwrite(float3(), t, 0))  // refused: a surface access of this size
+KERNEL(bool resident; *o = tex2D<float>(t, 1, 2, &resident))  // refused: sparse
+KERNEL(surf2Dwrite(*o, legacy_surface, 4, 2))  // refused: surface reference
+KERNEL(*o = texCubemap<float>(t, 1, 2, 3))  // refused: cubemap
+KERNEL(*o = texCubemapLod<float>(t, 1, 2, 3, 0))  // refused: cubemap
+KERNEL(*o = texCubemapGrad<float>(t, 1, 2, 3, float4(), float4()))  // refused: cubemap
+KERNEL(surfCubemapread(o, t, 1, 2, 3))  // refused: cubemap
+KERNEL(surfCubemapwrite(*o, t, 1, 2, 3))  // refused: cubemap
+KERNEL(*o = texCubemapLayered<float>(t, 1, 2, 3, 0))  // refused: cubemap
+KERNEL(*o = texCubemapLayeredLod<float>(t, 1, 2, 3, 0, 0))  // refused: cubemap
+KERNEL(*o = texCubemapLayeredGrad<float>(t, 1, 2, 3, 0, float4(), float4()))  // refused: cubemap
+KERNEL(surfCubemapLayeredread(o, t, 1, 2, 3, 0))  // refused: cubemap
+KERNEL(surfCubemapLayeredwrite(*o, t, 1, 2, 3, 0))  // refused: cubemap
 KERNEL(curand_init((unsigned*)o, 2, (curandStateSobol32*)s))  // refused: Sobol
 KERNEL(skipahead(1, (curandStateScrambledSobol64*)s))  // refused: Sobol
 KERNEL(*o = curand_normal((curandStateSobol64*)s))  // refused: Sobol

@@ -7,6 +7,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod compilers;
+mod textures;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -166,5 +167,6 @@ fn main() -> gpukernel_tests::library::Result<()> {
             }));
         }
     }
+    trials.extend(textures::trials());
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -1,5 +1,6 @@
 //! Signatures and variables from clang's debug info.
 
+pub mod handles;
 mod metadata;
 pub mod names;
 pub mod types;

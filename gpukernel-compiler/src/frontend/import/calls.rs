@@ -1,6 +1,6 @@
 //! Calls: of our primitives, of functions that were not inlined, and through pointers.
 
-use gpukernel_abi::SiteKind;
+use gpukernel_abi::{SiteKind, texture};
 
 use super::globals::function_number;
 use super::memory::{Bytes, write_bytes};
@@ -60,7 +60,7 @@ impl<'m> Importer<'_, 'm> {
         Ok(parts.collect::<Result<Vec<_>>>()?.concat().into())
     }
 
-    /// The functions of `include/gpukernel/primitives.h`.
+    /// The functions of `include/gpukernel/primitives.h` and `texture/object.h`.
     fn primitive(&mut self, call: Val<'m>, name: &str) -> Result<Parts> {
         let text = |index: usize| {
             arguments(call).get(index).and_then(|&text| literal(text)).unwrap_or_default()
@@ -89,6 +89,15 @@ impl<'m> Importer<'_, 'm> {
             "__gk_assert_fail" | "__assertfail" | "__assert_fail" => {
                 self.fault(SiteKind::Assert(text(0)))
             }
+            "__gk_texture" => self.lookup(call, texture::Kind::Texture),
+            "__gk_surface" => self.lookup(call, texture::Kind::Surface),
+            "__gk_texture_fault" => {
+                let site = self.map.site(SiteKind::Texture(text(0)), self.b.loc);
+                let [problem, fits, detail] = [1, 2, 3].map(|index| self.scalar(call, index));
+                let details = [problem?, fits?, detail?, self.b.i64(0)];
+                self.b.fault("gk_refuse_access", site, &details);
+                Ok(Parts::new())
+            }
             "__cxa_pure_virtual" | "__cxa_deleted_virtual" => self.fault(SiteKind::BadCall),
             "__dynamic_cast" => Err(Error::unsupported("`dynamic_cast`", self.b.loc)
                 .with_help("ask a virtual function for the type, then use `static_cast`")),
@@ -103,6 +112,11 @@ impl<'m> Importer<'_, 'm> {
             }
             _ => Err(undefined::refusal(self.kernel, name, self.b.loc)),
         }
+    }
+
+    fn lookup(&mut self, call: Val<'m>, kind: texture::Kind) -> Result<Parts> {
+        let (args, types) = (self.flat_arguments(call)?, self.types(call.ty())?);
+        Ok(self.b.emit(Op::Texture(kind), &args, &types))
     }
 
     pub(super) fn fault(&mut self, kind: SiteKind) -> Result<Parts> {

@@ -47,6 +47,7 @@ impl Display for Op {
             Self::FloatCompare(cond) => write!(out, "{}", cond.name()),
             Self::Select => write!(out, "select"),
             Self::Cast(cast) => write!(out, "{}", cast.name()),
+            Self::Texture(kind) => write!(out, "lookup.{}", kind.name()),
             Self::Builtin(name) => write!(out, "builtin.{name}"),
             Self::Effect(name) => write!(out, "effect.{name}"),
             Self::Special(special) => write!(out, "{}", special.name()),

@@ -19,9 +19,16 @@ pub struct Form {
     pub has_pointers: bool,
     pub has_mutable_pointers: bool,
     pub has_union: bool,
+    /// It holds textures or surfaces, and has a twin of the same name that holds integers.
+    pub has_handles: bool,
 }
 
 impl Form {
+    /// Whether its argument type has a lifetime.
+    pub fn borrows(self) -> bool {
+        self.has_pointers || self.has_handles
+    }
+
     pub fn needs_memory_type(self) -> bool {
         self.in_memory || self.copied
     }
@@ -40,6 +47,27 @@ fn parts(types: &Types, id: TypeId) -> Vec<TypeId> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The struct that differs from this one only by having integers for its handles.
+pub fn twin(types: &Types, id: TypeId) -> Option<TypeId> {
+    fn has_handles(types: &Types, id: TypeId) -> bool {
+        matches!(types[id].kind, TypeKind::Handle(_))
+            || parts(types, id).iter().any(|&part| has_handles(types, part))
+    }
+    let outline = |id: TypeId| match &types[id].kind {
+        TypeKind::Struct { fields } => Some(fields.iter().map(|it| (&it.name, it.offset))),
+        _ => None,
+    };
+    let own = outline(id)?;
+    types
+        .0
+        .iter()
+        .find(|ty| matches!(ty.kind, TypeKind::Handle(_)))
+        .filter(|_| has_handles(types, id))?;
+    (0..id.0).map(TypeId).find(|&other| {
+        types[other].name == types[id].name && outline(other).is_some_and(|it| it.eq(own.clone()))
+    })
 }
 
 /// The form of every type, by index.
@@ -66,6 +94,9 @@ pub fn forms(artifact: &Artifact, layouts: &[Layout]) -> Vec<Form> {
     // A type's parts come before it, so uses spread downwards and contents upwards in one pass each.
     for id in ids.clone().rev() {
         let union = matches!(types[id].kind, TypeKind::Union { .. });
+        if let Some(twin) = twin(types, id).filter(|_| forms[at(id)].by_value) {
+            forms[at(twin)].by_value = true;
+        }
         forms[at(id)].in_memory |= !forms[at(id)].by_value;
         let whole = forms[at(id)];
         for part in parts(types, id) {
@@ -84,7 +115,9 @@ pub fn forms(artifact: &Artifact, layouts: &[Layout]) -> Vec<Form> {
         form.has_pointers = inner.iter().any(|part| part.has_pointers);
         form.has_mutable_pointers = inner.iter().any(|part| part.has_mutable_pointers);
         form.has_union = inner.iter().any(|part| part.has_union);
+        form.has_handles = inner.iter().any(|part| part.has_handles);
         match types[id].kind {
+            TypeKind::Handle(_) => form.has_handles = true,
             TypeKind::Pointer { mutable, .. } => {
                 (form.has_pointers, form.has_mutable_pointers) = (true, mutable);
             }

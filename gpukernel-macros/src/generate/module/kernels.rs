@@ -86,7 +86,13 @@ impl<'a> Kernels<'a> {
             let arguments = arguments(types, entry.signature, depth);
             let items = match entry.outcome {
                 Ok((index, kernel)) => {
-                    let head = launch::head(&quote!(pub), &syn::Generics::default(), &arguments);
+                    let is_handle =
+                        |it: &Param| matches!(types.cxx[it.ty].kind, TypeKind::Handle(_));
+                    let generics = match entry.signature.params.iter().any(is_handle) {
+                        true => syn::parse_quote!(<'a>),
+                        false => syn::Generics::default(),
+                    };
+                    let head = launch::head(&quote!(pub), &generics, &arguments);
                     let body = launch::body(&self.callee(types, index, kernel, depth), &arguments);
                     quote!(#head { #body })
                 }
@@ -173,6 +179,12 @@ fn arguments(types: &RustTypes, signature: &Signature, depth: usize) -> Vec<Argu
                 let slice =
                     Slice { element: types.pointee(pointee, depth), mutable, nullable: true };
                 Argument::slice(name, slice)
+            }
+            TypeKind::Handle(_) => {
+                let ty = types.by_value(param.ty, depth, &quote!('a));
+                let value = quote!(&::core::convert::Into::into(#name));
+                let write = crate::derive::write_value(&syn::parse_quote!(#ty), &value);
+                Argument { name, ty: quote!(impl ::core::convert::Into<#ty>), write }
             }
             _ => {
                 let ty = types.by_value(param.ty, depth, &quote!('_));

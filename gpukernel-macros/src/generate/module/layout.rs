@@ -57,7 +57,7 @@ pub fn layouts(types: &Types) -> Vec<Layout> {
             kind => Layout {
                 align: match describe::scalar(ty).is_some() {
                     true => size,
-                    false if matches!(kind, TypeKind::Pointer { .. }) => size,
+                    false if matches!(kind, TypeKind::Pointer { .. } | TypeKind::Handle(_)) => size,
                     false => 1,
                 },
                 ..Layout::default()

@@ -1,6 +1,6 @@
 //! The Rust name of each C++ type.
 
-use gpukernel_abi::{Artifact, Type, TypeId, TypeKind, Types};
+use gpukernel_abi::{Artifact, Type, TypeId, TypeKind, Types, texture};
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
@@ -46,7 +46,9 @@ impl<'a> RustTypes<'a> {
             paths: vec![Paths::default(); cxx.0.len()],
         };
         let items = types.ids().filter(|&id| is_item(&cxx[id]));
-        let (unnamed, named): (Vec<_>, Vec<_>) = items.partition(|&id| cxx[id].name.is_empty());
+        let (textured, items): (Vec<_>, Vec<_>) = items.partition(|&id| types.form(id).has_handles);
+        let (unnamed, named): (Vec<_>, Vec<_>) =
+            items.into_iter().partition(|&id| cxx[id].name.is_empty());
         let names: Vec<_> = named.iter().map(|&id| cxx[id].name.as_str()).collect();
         let mut short: Vec<_> = named.into_iter().zip(naming::short_names(&names)).collect();
         for id in unnamed.into_iter().rev() {
@@ -63,6 +65,13 @@ impl<'a> RustTypes<'a> {
                 paths.memory = Some(claim(&format!("{}InMemory", short.name)));
             }
             paths.alias = short.alias.as_deref().map(claim);
+        }
+        for id in textured {
+            let twin = short.iter().find(|(other, _)| Some(*other) == forms::twin(cxx, id));
+            let (namespaces, stem) =
+                twin.map_or((&[][..], "Unnamed"), |(_, it)| (&it.namespaces, &it.name));
+            let path = scopes.claim(namespaces, &format!("{stem}WithTextures"), Namespace::Types);
+            types.paths[id.0 as usize].value = Some(path);
         }
         types
     }
@@ -152,7 +161,7 @@ impl<'a> RustTypes<'a> {
     pub fn by_value(&self, id: TypeId, depth: usize, lifetime: &TokenStream) -> TokenStream {
         if let Some(path) = &self.paths[id.0 as usize].value {
             let path = path.seen_from(depth);
-            let lifetime = self.form(id).has_pointers.then(|| quote!(<#lifetime>));
+            let lifetime = self.form(id).borrows().then(|| quote!(<#lifetime>));
             return quote!(#path #lifetime);
         }
         match self.cxx[id].kind {
@@ -165,6 +174,8 @@ impl<'a> RustTypes<'a> {
                 let pointee = self.pointee(pointee, depth);
                 quote!(#Runtime::#pointer<#lifetime, #pointee>)
             }
+            TypeKind::Handle(texture::Kind::Texture) => quote!(#Runtime::TextureRef<#lifetime>),
+            TypeKind::Handle(texture::Kind::Surface) => quote!(#Runtime::SurfaceRef<#lifetime>),
             TypeKind::LocalPointer { pointee } => {
                 let pointee = self.in_memory(pointee, depth);
                 quote!(#Runtime::Local<#pointee>)

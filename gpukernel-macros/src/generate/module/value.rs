@@ -25,7 +25,7 @@ pub fn item(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
         let (name, value) = (&member.ident, default(types, member.ty));
         quote!(#name: #value)
     });
-    let lifetime = form.has_pointers.then(|| quote!(<'a>));
+    let lifetime = form.borrows().then(|| quote!(<'a>));
     let copy =
         (!form.has_mutable_pointers).then(|| quote!(::core::clone::Clone, ::core::marker::Copy,));
     let equality = (!form.has_pointers && !form.has_union).then(|| quote!(::core::cmp::PartialEq));

@@ -21,6 +21,8 @@ const MOST_SHAPES: usize = 8;
 const MOST_GRIDS: usize = 4;
 /// How many sets of specialised values get a build of their own.
 const MOST_FIXED: usize = 32;
+/// How many sets of its textures' formats and samplers get a build of their own.
+const MOST_SETTINGS: usize = 4;
 
 /// What is known about a launch. With less, a more general variant is chosen.
 pub(super) struct Known<'a> {
@@ -52,6 +54,12 @@ impl Known<'_> {
             Some((offset, arguments.bits(offset, size)))
         })
     }
+
+    /// The same for the settings of textures.
+    fn settings(&self) -> impl Iterator<Item = (u32, u64)> {
+        let offsets = self.kernel.layout.textures.iter().flat_map(|slot| slot.settings());
+        offsets.filter_map(|offset| Some((offset, self.arguments?.bits(offset, size_of::<u32>()))))
+    }
 }
 
 #[derive(Default)]
@@ -63,6 +71,7 @@ pub(super) struct Variants {
     shapes: Vec<Dim3>,
     grids: Vec<u32>,
     fixed: Vec<Vec<(u32, u64)>>,
+    settings: Vec<Vec<(u32, u64)>>,
     /// For a build with waves and a number of threads, whether the driver runs it as it expects.
     suited: Vec<(usize, u32, bool)>,
     /// The programs with waves that the driver has rejected, each for one shape of block.
@@ -201,7 +210,8 @@ impl Variants {
             > context.info.max_parameter_bytes;
         let wave = wave_for(program, context);
         let fixed = key.fixed.map_or(&[][..], |index| &self.fixed[index]);
-        let source = definitions(key, fixed, program, &context.info, block_in_buffer)
+        let fixed = [fixed, key.settings.map_or(&[], |index| &self.settings[index])].concat();
+        let source = definitions(key, &fixed, program, &context.info, block_in_buffer)
             + &quirks::definitions(program, context)
             + &wave.map(Wave::definitions).unwrap_or_default()
             + &text(program)?;
@@ -230,6 +240,10 @@ impl Variants {
             admit(&mut self.fixed, MOST_FIXED, same, || known.fixed().collect())
         });
         let fixed = fixed.flatten();
+        let settings = (looks_at.fixed && known.settings().next().is_some()).then(|| {
+            let same = |values: &Vec<_>| values.iter().copied().eq(known.settings());
+            admit(&mut self.settings, MOST_SETTINGS, same, || known.settings().collect())
+        });
         // A constant stride lets the driver unroll a loop over the grid. It is left to kernels
         // whose user already accepts a build for each size.
         let grid_x = known.arguments.map(Packer::grid_x).filter(|&x| {
@@ -246,6 +260,7 @@ impl Variants {
             distinct: looks_at.distinct && known.arguments.is_some_and(is_distinct),
             fit: Fit::default(),
             fixed,
+            settings: settings.flatten(),
         }
     }
 

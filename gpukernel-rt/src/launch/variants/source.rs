@@ -22,6 +22,8 @@ pub(super) struct Key {
     pub fit: Fit,
     /// Which of the kernel's sets of specialised values it has.
     pub fixed: Option<usize>,
+    /// Likewise, of the settings of its textures.
+    pub settings: Option<usize>,
 }
 
 /// `fixed` has the offset and the bits of each specialised value.

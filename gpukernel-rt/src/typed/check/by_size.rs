@@ -25,7 +25,9 @@ impl<'a> Matcher<'a> {
         }
         match (&shape.kind, &ty.kind) {
             (_, cxx::Kind::Opaque | cxx::Kind::Local(_)) => false,
-            (Kind::Scalar(_), cxx::Kind::Pointer(..) | cxx::Kind::Empty) => false,
+            (Kind::Scalar(_), cxx::Kind::Pointer(..) | cxx::Kind::Handle(_) | cxx::Kind::Empty) => {
+                false
+            }
             (Kind::Scalar(Scalar::Bool), cxx::Kind::Scalar(Scalar::Signless)) => true,
             (Kind::Scalar(_), cxx::Kind::Scalar(_) | cxx::Kind::Enum(_)) => {
                 matches!(numbers::scalar(shape, ty), Fit::Exact | Fit::Loose)

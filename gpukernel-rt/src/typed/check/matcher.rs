@@ -199,7 +199,8 @@ impl<'a> Matcher<'a> {
             _ => ("`{}`", place.ty),
         };
         self.advise(template, &[Str(ty.rust)]);
-        if matches!(place.route, Route::Bytes) && place.ty.slots != 0 && !top {
+        let is_borrowed = place.ty.slots != 0 || matches!(place.ty.kind, cxx::Kind::Handle(_));
+        if matches!(place.route, Route::Bytes) && is_borrowed && !top {
             self.advise(", and derive `KernelArg` instead of `DeviceCopy`", &[]);
         }
         false

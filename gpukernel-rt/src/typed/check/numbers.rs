@@ -64,7 +64,7 @@ const fn holds(types: &[Type], whole: &Shape, ty: &Type, offset: usize) -> bool 
             index == len
         }
         cxx::Kind::Empty | cxx::Kind::Union => true,
-        cxx::Kind::Opaque | cxx::Kind::Local(_) => false,
+        cxx::Kind::Opaque | cxx::Kind::Local(_) | cxx::Kind::Handle(_) => false,
         cxx::Kind::Scalar(_) | cxx::Kind::Enum(_) | cxx::Kind::Pointer(..) => {
             match (number_at(whole, offset), &ty.kind) {
                 (Some((Shape { kind: Kind::Opaque | Kind::Union(_), .. }, _)), _) => true,

@@ -63,7 +63,9 @@ impl<const N: usize> Text<N> {
     const fn shape(&mut self, shape: &Shape) {
         match shape.kind {
             Kind::Array(element, len) => self.write("[{}; {}]", &[Part::Rust(element), size(len)]),
-            Kind::View(Some(element), _) | Kind::Local(Some(element)) => {
+            Kind::View(Some(element), _)
+            | Kind::Local(Some(element))
+            | Kind::Handle(Some(element), _) => {
                 self.write(shape.name, &[Part::Rust(element)]);
             }
             _ => self.push(shape.name),

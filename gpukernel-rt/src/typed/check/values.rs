@@ -80,6 +80,15 @@ impl<'a> Matcher<'a> {
             (&Kind::Local(element), &cxx::Kind::Local(pointee)) => {
                 self.pointee(element, pointee) && self.plan_copy(place.offset, shape.size)
             }
+            (&Kind::Handle(_, given), &cxx::Kind::Handle(wanted))
+                if given as u8 == wanted as u8 =>
+            {
+                self.plan_copy(place.offset, shape.size)
+            }
+            // That is what a handle is to a kernel that never looks behind it.
+            (Kind::Handle(..), _) if matches!(ty.name.as_bytes(), b"unsigned long long") => {
+                self.barely() && self.plan_copy(place.offset, shape.size)
+            }
             (&Kind::Address(size), &cxx::Kind::Pointer(pointee, _)) => {
                 self.address(size, pointee) || self.mismatch(shape, place)
             }

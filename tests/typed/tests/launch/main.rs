@@ -8,6 +8,7 @@ mod by_name;
 mod generated;
 mod padding;
 mod structs;
+mod textures;
 
 use gpukernel_rt::{Device, Stream};
 
