@@ -47,6 +47,14 @@ template <class T> struct narrowed {
     __attribute__((host, device, always_inline)) constexpr operator T() const { return value; }
 };
 
+// `x << wrapping() << n` shifts a negative `x` in a constant.
+struct wrapping {};
+template <class T> struct shifted {
+    T value;
+    constexpr T operator<<(int by) const { return T((unsigned long long)value << by); }
+};
+template <class T> constexpr auto operator<<(T x, wrapping) -> shifted<decltype(+x)> { return {x}; }
+
 // `p + bytes() + n` and `p += bytes() += n` move a `void*` by `n` bytes.
 struct bytes {
     long count;

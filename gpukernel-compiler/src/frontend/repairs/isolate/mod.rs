@@ -18,6 +18,7 @@ mod launchers;
 mod libraries;
 pub mod reach;
 mod statements;
+mod walk;
 
 use std::collections::VecDeque;
 
@@ -214,8 +215,9 @@ impl<'t, 'a> Isolation<'t, 'a> {
     fn cause_of(&mut self, fault: &Fault, at: usize) -> usize {
         let name = self.text.at(at);
         if let Some(&(cause, _)) = self.poisoned.get(name) {
+            // clang reports a variable's type once, as it does any instance.
             let rounds = self.rounds.entry((None, name.to_owned())).or_default();
-            *rounds += usize::from(fault.shown.to_string().contains("__gk::missing<"));
+            *rounds += usize::from(fault.message.starts_with("static assertion failed"));
             if *rounds >= MOST_USERS {
                 self.poison(name, cause, Poison::Name, 0);
             }

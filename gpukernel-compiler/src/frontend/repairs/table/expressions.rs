@@ -1,7 +1,7 @@
 //! Expressions that nvcc takes as GCC's older versions did.
 
 use super::super::draft::{Draft, Fault};
-use super::super::outline::{What, is_among};
+use super::super::outline::{Declaration, What, is_among};
 
 /// `(int)pointer`, `int(pointer)` and `reinterpret_cast<int>(pointer)`.
 pub fn narrow_pointer(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<()> {
@@ -42,17 +42,39 @@ pub fn void_arithmetic(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Optio
 
 /// In a constant, `object.member` needs no object if the member is static.
 pub fn static_member(draft: &mut Draft<'_, '_>, fault: &Fault, _: usize) -> Option<()> {
-    let text = draft.text;
     let is_reason = |said: &str| said.contains("unknown value") || said.contains("'this' pointer");
     let object = fault.notes.iter().find(|note| is_reason(&note.0))?.1?;
-    let members = draft.declarations(text.at(object + 2));
+    name_class(draft, object);
+    None
+}
+
+/// The same in an array's size, where clang gives no reason.
+pub fn static_bound(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<()> {
+    let text = draft.text;
+    let bounds = text.outermost(draft.statement(at)?).filter(|&it| text.at(it) == "[");
+    bounds.flat_map(|open| open..text.partner(open)).for_each(|it| name_class(draft, it));
+    None
+}
+
+fn name_class(draft: &mut Draft<'_, '_>, object: usize) {
+    let text = draft.text;
     let is_static =
-        members.iter().all(|it| it.parent.is_none() || text.has(it.lead(), &["static", "enum"]));
-    if is_among(text.at(object + 1), ". ->") && is_static {
+        |it: &&Declaration| it.parent.is_none() || text.has(it.lead(), &["static", "enum"]);
+    if text.is_name(object)
+        && !is_among(text.before(object), ". -> ::")
+        && is_among(text.at(object + 1), ". ->")
+        && draft.declarations(text.at(object + 2)).iter().all(is_static)
+    {
         let class = format!("::__gk::object<decltype({})>::type::", text.at(object));
         draft.edits.replace(object..object + 2, &class);
     }
-    None
+}
+
+/// nvcc shifts a negative constant as C++20 does.
+pub fn negative_shift(draft: &mut Draft<'_, '_>, fault: &Fault, _: usize) -> Option<()> {
+    let sign = fault.notes.iter().find(|note| note.0.starts_with("left shift of negative"))?.1?;
+    let is_shift = draft.text.at(sign) == "<" && draft.text.at(sign + 2) != "=";
+    is_shift.then(|| draft.edits.insert(sign, "<< ::__gk::wrapping()"))
 }
 
 /// A `const float` with a constant value is a constant for nvcc.

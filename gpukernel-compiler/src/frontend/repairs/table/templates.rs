@@ -1,7 +1,7 @@
 //! nvcc reads a template's body when it is instantiated, and so needs to be told less.
 
 use super::super::draft::{Draft, Fault};
-use super::super::outline::{Declaration, What, is_among};
+use super::super::outline::{Declaration, What, is_among, is_keyword};
 
 /// The token at or after `at` that the message names first, leaving out keywords.
 fn named(draft: &Draft<'_, '_>, fault: &Fault, at: usize) -> Option<usize> {
@@ -11,14 +11,25 @@ fn named(draft: &Draft<'_, '_>, fault: &Fault, at: usize) -> Option<usize> {
 }
 
 pub fn add_template(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Option<()> {
-    let (text, name) = (draft.text, named(draft, fault, at)?);
-    // clang stops at the first in each instance. The name means the same throughout the function.
-    let is_same = |&it: &usize| {
-        it == name || text.at(it) == text.at(name) && text.at(it - 2) == text.at(name - 2)
-    };
-    for each in draft.outline.at(at)?.span.clone().filter(is_same) {
-        if is_among(text.before(each), ". -> ::") && text.at(each + 1) == "<" {
-            draft.edits.insert(each, "template");
+    let name = named(draft, fault, at)?;
+    is_among(draft.text.before(name), ". -> ::").then(|| draft.edits.insert(name, "template"))
+}
+
+/// Where clang takes the `<` after a member template's name for a comparison, it has many messages.
+pub fn member_templates(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<()> {
+    let text = draft.text;
+    let function = draft.outline.at(at).filter(|it| it.is_template && it.is_in_body(at))?;
+    for name in (function.body?..function.span.end).filter(|&it| text.at(it + 1) == "<") {
+        let is_call =
+            is_among(text.before(name), ". -> ::") && text.at(text.after_name(name)) == "(";
+        if !is_call || text[name].line != text[at].line || draft.edits.is_removed(name) {
+            continue;
+        }
+        let is_template =
+            |it: &&Declaration| it.what == What::Function && text.at(it.span.start) == "template";
+        let all = draft.declarations(text.at(name));
+        if all.iter().any(|it| it.parent.is_some()) && all.iter().all(is_template) {
+            draft.edits.insert(name, "template");
         }
     }
     None
@@ -62,6 +73,39 @@ pub fn dependent_base(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Op
     };
     let keyword = if text.at(at + 1) == "<" { "template" } else { "" };
     draft.edits.insert(at, &(qualifier + keyword));
+    None
+}
+
+/// nvcc finds an operator that is declared after the template, in the same namespace.
+pub fn later_operator(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Option<()> {
+    let text = draft.text;
+    let operator = fault.notes.iter().rev().find_map(|note| draft.named_at(note.1?))?;
+    let owners =
+        std::iter::successors(draft.outline.at(at), |it| Some(&draft.outline.0[it.parent?]));
+    let (start, params) = (owners.last()?.span.start, operator.params?);
+    let is_its_type = |at: usize| {
+        let is_named =
+            |it: usize| text.at(it) == text.at(at) && text.is_name(it) && !is_keyword(text.at(it));
+        (params..text.partner(params)).any(|it| is_named(it) && !is_among(text.at(it + 1), ", )"))
+    };
+    // A function in between must not come to find it too.
+    let is_between = |it: &&Declaration| (start..operator.span.start).contains(&it.span.start);
+    let mut between = draft
+        .outline
+        .0
+        .iter()
+        .filter(is_between)
+        .filter(|it| !it.is_template && it.what == What::Function);
+    if text.at(operator.name?) != "operator"
+        || text.enclosing(start) != text.enclosing(operator.span.start)
+        || between.any(|it| {
+            it.name.is_some_and(|name| text.at(name) != "operator")
+                && it.span.clone().any(is_its_type)
+        })
+    {
+        return None;
+    }
+    draft.edits.insert(start, &(text.spell(operator.span.start..operator.body?) + ";"));
     None
 }
 
@@ -139,6 +183,7 @@ pub fn incomplete(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Option
             draft.edits.append(end - 1, &format!(", {value}>::type"));
         } else if variables.iter().any(|&it| text.at(it) == word)
             && !is_among(text.before(each), ". -> ::")
+            && (!text.is_name(each - 1) || is_among(text.before(each), "return else"))
             && is_among(text.at(each + 1), ". -> [ ) + - ; ,")
         {
             draft.edits.insert(each, &format!("::__gk::later_value<{value}>("));
