@@ -111,7 +111,7 @@ fn index(place: &Location) -> Option<usize> {
 }
 
 /// The probe that a message is about, or that asked for the instance that it is about.
-fn cause(diagnostic: &Diagnostic) -> Option<usize> {
+pub fn cause(diagnostic: &Diagnostic) -> Option<usize> {
     let notes = diagnostic.notes.iter().flat_map(|note| &note.location);
     diagnostic.location.iter().chain(notes).find_map(index)
 }

@@ -115,6 +115,22 @@ fn a_wanted_kernel_keeps_its_errors() {
 }
 
 #[test]
+fn a_named_instance_is_in_doubt_like_any_other() {
+    let source = "template <class T> __global__ void early(T* x) {}
+        #include \"config.h\"
+        template <class T> __global__ void late(T* x) {}
+        template <class T> __global__ void chosen(T* x) {
+        #ifdef TWICE
+            *x *= 2;
+        #endif
+        }";
+    let named = |name: &str| read("k.cu", source, Selection::Named(name.to_owned()));
+    assert_fails(&named("early<int>"), &["'config.h' file not found, and may specialise"]);
+    assert_fails(&named("chosen<int>"), &["may define `TWICE`", "k.cu:5", "an empty file"]);
+    assert_eq!(names(&accepted(named("late<int>"))), ["late<int>"]);
+}
+
+#[test]
 fn some_errors_speak_for_the_whole_file() {
     let fails = |first: &str, message: &str| {
         let source = format!("{first}\n__global__ void k() {{}}");

@@ -1,5 +1,6 @@
 //! The front end, mostly through `signatures`. No kernel runs here.
 
+mod dialect;
 mod headers;
 mod host_code;
 mod llvm_ir;

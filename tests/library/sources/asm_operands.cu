@@ -7,7 +7,8 @@ struct Large { int values[3]; };
 struct Next { int value; __device__ operator int() const { return value + 1; } };
 struct Explicit { int value; __device__ explicit operator int() const { return value + 1; } };
 
-__global__ void accepted(int* o) { asm("mov.b32 %0, %1;" : "=r"(*o) : "r"(Next{*o})); }
+#define REGISTER "r"
+__global__ void accepted(int* o) { asm("mov.b32 %0, %1;" : "=r"(*o) : REGISTER(Next{*o})); }
 
 #define KERNEL(...) extern "C" __global__ void NAMED(__LINE__)(int* o) { __VA_ARGS__; }
 #define NAMED(line) JOINED(line)
@@ -15,9 +16,7 @@ __global__ void accepted(int* o) { asm("mov.b32 %0, %1;" : "=r"(*o) : "r"(Next{*
 #define READ(...) asm volatile("mov.b32 %0, %1;" : "=r"(*o) : __VA_ARGS__)
 #define WRITE(...) asm volatile("mov.b32 %0, 1;" : __VA_ARGS__)
 
-// nvcc accepts these two.
-#define REGISTER "r"
-KERNEL(READ(REGISTER(Next{*o})))  // refused: operand of class type
+// nvcc accepts this one.
 KERNEL(READ("r"(Explicit{*o})))  // refused: operand of class type
 
 KERNEL(READ("r"(*(Plain*)o)))  // refused: operand of class type

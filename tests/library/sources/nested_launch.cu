@@ -1,3 +1,3 @@
 __global__ void child() {}
 
-__global__ void parent() { child<<<1, 1>>>(); }
+__global__ void parent() { child<<<1, 1>>>(); }  // refused: dynamic parallelism

@@ -206,3 +206,14 @@ fn the_profile_counts_kernels_and_copies() {
     let launches = events.filter(|event| event["name"] == "fill" && event["ph"] == "X");
     assert_eq!(launches.filter(|event| event["dur"].as_f64() > Some(0.0)).count(), 3);
 }
+
+#[test]
+fn a_missing_header_is_noticed_when_it_appears() {
+    let user = Scratch::package("late_header");
+    // Nothing but the preprocessor can tell which file this names.
+    let include = "#define LOGGING \"logging.h\"\n#include LOGGING\n";
+    user.write("kernels/fill.cu", include.to_owned() + &user.read("kernels/fill.cu"));
+    user.tool("build").succeeds().mentions(&["'logging.h' file not found"]);
+    user.write("kernels/logging.h", "#error it was read\n");
+    user.tool("build").fails().mentions(&["it was read"]);
+}

@@ -135,10 +135,11 @@ fn a_hundred_declarations_compile_their_file_once_and_report_a_typo_once() {
     for build in [user.tool("run -q"), user.cargo("run -q")] {
         assert_eq!(clang_runs(&user, build, true), (1, "0 57 99".into()));
     }
-    user.append("kernels/lib.cu", "int broken() { return typo; }\n");
+    // Without its brace, the function cannot be taken out. One more run preprocesses the file.
+    user.append("kernels/lib.cu", "int broken() { return typo;\n");
     for build in [user.tool("build"), user.cargo("build")] {
         let (runs, said) = clang_runs(&user, build, false);
-        assert_eq!((runs, said.matches("undeclared identifier").count()), (1, 1), "{said}");
+        assert_eq!((runs, said.matches("undeclared identifier").count()), (2, 1), "{said}");
     }
 }
 

@@ -45,10 +45,7 @@ pub fn asm_operands() -> Result<()> {
 }
 
 pub fn dynamic_parallelism() -> Result<()> {
-    let error = compile("nested_launch", "c++17").err();
-    let error = error.ok_or("the launch was accepted")?.to_string();
-    assert!(error.contains("nested_launch.cu:3: dynamic parallelism"), "{error}");
-    Ok(())
+    check_refusals("nested_launch")
 }
 
 pub fn nvidia_only() -> Result<()> {

@@ -25,7 +25,7 @@ use self::isolate::{Isolation, Preprocessing};
 use self::outline::Outline;
 use self::text::{Edits, File, Text};
 use super::clang::{self, Job, Output};
-use super::source;
+use super::{probes, source};
 
 /// Has clang tag each scalar access with its type, by which [`asm`] knows the others. LLVM never
 /// sees the tags, so types promise nothing about aliasing.
@@ -50,13 +50,21 @@ pub fn compile<'ctx>(
     }
     let module = output.bitcode.as_ref().map(|it| clang::parse(context, it)).transpose()?;
     let needs = module.as_ref().map(table::Needs::of).unwrap_or_default();
-    let is_in_source = |it: &Diagnostic| it.severity == Severity::Error && it.location.is_some();
-    if output.is_stopped || !needs.any() && !output.diagnostics.iter().any(is_in_source) {
+    if output.is_stopped || !needs.any() && !can_be_mended(&output.diagnostics) {
         return Ok((output, module));
     }
 
     let mut expanded = Copies::of(job, own.clone(), &files, |_| None).preprocess(job)?;
     files = read_files(job, own.clone(), &expanded.headers);
+    // Macros that configure the half types must precede their headers.
+    let with_halves = !files.iter().any(|it| it.text.contains("__CUDA_NO_"));
+    let implied = isolate::implied_headers(&expanded.missing, with_halves);
+    let included = implied.iter().map(|header| format!("-include{header}"));
+    let args: Vec<_> = job.args.iter().cloned().chain(included).collect();
+    let job = &Job { args: &args, ..*job };
+    if !implied.is_empty() {
+        expanded = Copies::of(job, own.clone(), &files, |_| None).preprocess(job)?;
+    }
     output.headers = std::mem::take(&mut expanded.headers);
     output.absent = std::mem::take(&mut expanded.absent);
     let ascii = text::tokens::ascii(&expanded.text);
@@ -83,6 +91,15 @@ pub fn compile<'ctx>(
     }
     let (diagnostics, module) = rounds(context, job, draft, isolation, &output.diagnostics)?;
     Ok((Output { diagnostics, ..output }, module))
+}
+
+/// An error in a kernel that a probe names can only be repaired, since that kernel is wanted.
+fn can_be_mended(diagnostics: &[Diagnostic]) -> bool {
+    let mut errors = diagnostics.iter().filter(|it| it.severity == Severity::Error);
+    errors.any(|it| {
+        it.location.as_ref().is_some_and(|place| place.file != probes::FILE)
+            && (probes::cause(it).is_none() || table::knows(it))
+    })
 }
 
 /// Edits the draft until it compiles, or nothing more can be done.

@@ -11,6 +11,8 @@ __device__ float widen(float x) { return x; }
 __device__ float widen(c10::Half x) { return x; }
 __global__ void good(Wide<float>::type* x) { *x = widen(*x) * TILE; }
 
+__global__ void good_implied(__half* x, uint32_t n) { *x = std::min(float(n), FLT_MAX); }
+
 __global__ void bad_version(int* x) {
 #if CUDNN_MAJOR >= 8
     *x = 1;

@@ -54,6 +54,14 @@ __global__ void bad_hidden(int* x) { *x = Derived().value(1); }
 struct Polymorphic { virtual Status check(); int n; };  // bad_layout
 __global__ void bad_layout(Polymorphic* p) { p->n = 1; }
 
+struct Packing {
+#pragma pack(push, 1)
+    Handle handle;
+};
+struct Packed { char a; int b; };
+#pragma pack(pop)
+__global__ void good_packed() { static_assert(sizeof(Packed) == 5); }
+
 // No value of a class that is gone can reach its overload.
 struct Session { Handle handle; };
 __device__ int weigh(const Session&) { return 2; }

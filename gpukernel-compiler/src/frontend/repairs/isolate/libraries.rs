@@ -68,6 +68,20 @@ const LIBRARIES: &[Library] = &[
     library("windows.h Windows.h conio.h direct.h tchar.h", "WINAPI WINVER", ""),
 ];
 
+/// Code counts on the headers that a missing one would have included. Those of PyTorch bring these.
+const WITH_TORCH: &str = "algorithm cfloat cmath cstdint limits tuple type_traits";
+const HALF_TYPES: &str = "cuda_fp16.h cuda_bf16.h";
+
+/// The headers to include for these missing ones. The half types' come only if `with_halves`.
+pub fn implied_headers(missing: &[String], with_halves: bool) -> Vec<&'static str> {
+    let is_torch = |name: &String| Library::of(name).is_some_and(|it| it.has_namespace("torch"));
+    match missing {
+        [] => Vec::new(),
+        _ if !missing.iter().any(is_torch) => vec!["stdint.h"],
+        _ => WITH_TORCH.split(' ').chain(HALF_TYPES.split(' ').filter(|_| with_halves)).collect(),
+    }
+}
+
 /// How the names of the macros start that only a compiler defines.
 const COMPILERS: &str = "__CUDA __NVCC __HIP __MUSA __SYCL __OPENCL __METAL __GNU __clang __llvm \
     __INTEL __NVCOMPILER __PGI __cplusplus __cpp_ __has_ __STDC __APPLE __MACH __linux __unix \

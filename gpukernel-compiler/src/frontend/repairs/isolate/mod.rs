@@ -28,6 +28,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::conditions::instrument;
 pub use self::doubts::Preprocessing;
 use self::launchers::Launchers;
+pub use self::libraries::implied_headers;
 use super::draft::{Draft, Fault};
 use super::outline::{Declaration, Outline, What, is_among};
 use super::text::{Edits, Text};

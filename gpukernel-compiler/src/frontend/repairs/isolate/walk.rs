@@ -56,9 +56,10 @@ impl<'w, 't, 'a> Walk<'w, 't, 'a> {
         let Some(tokens) = written.filter(|it| !it.is_renumbered).map(|it| &it.tokens) else {
             visit.includes.iter().for_each(|it| self.include(visit, it, outer));
             // Without its lines, no doubt can be confined to a part of the file.
+            let has_macros = written
+                .is_some_and(|it| it.file.text.contains("endif") || !self.doubted.is_empty());
             let is_open = |it: &Missing| it.library.is_none();
-            if let Some(header) =
-                self.isolation.missing.iter().find(|it| is_open(it) && written.is_some())
+            if let Some(header) = self.isolation.missing.iter().find(|it| is_open(it) && has_macros)
             {
                 self.isolation.fatal.push(header.error.clone());
             }

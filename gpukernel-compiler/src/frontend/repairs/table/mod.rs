@@ -12,6 +12,7 @@ mod templates;
 
 use std::ops::Range;
 
+use gpukernel_abi::Diagnostic;
 use inkwell::module::Module;
 
 use super::draft::{Draft, Fault};
@@ -63,7 +64,13 @@ const TABLE: &[(&str, Repair, &str)] = &[
     ("an attribute list cannot appear here", syntax::move_attribute, "write it before the qualifiers"),
     ("cannot be applied to types", syntax::move_attribute, "write it before the qualifiers"),
     ("misplaced attributes", syntax::move_attribute, "write it before the qualifiers"),
-    ("", syntax::pragma, ""),
+    ("expected", syntax::pragma, ""),
+    ("pragma", syntax::pragma, ""),
+    ("invalid argument", syntax::pragma, ""),
+    ("invalid value '", syntax::pragma, ""),
+    ("is too large", syntax::pragma, ""),
+    ("not an integral constant", syntax::pragma, ""),
+    ("use of undeclared identifier", syntax::pragma, ""),
     ("expected", syntax::launch, ""),
     ("extra qualification on member", syntax::extra_qualification, "remove the class's name"),
     ("follows non-static declaration", syntax::late_static, "write `static` on the first declaration"),
@@ -96,6 +103,12 @@ const TABLE: &[(&str, Repair, &str)] = &[
 
 fn none(_: &mut Draft<'_, '_>, _: &Fault, _: usize) -> Option<()> {
     None
+}
+
+/// Whether a row may be about this error.
+pub fn knows(error: &Diagnostic) -> bool {
+    let said = error.to_string();
+    TABLE.iter().any(|(words, ..)| said.contains(words))
 }
 
 /// Returns whether it has changed the draft.

@@ -93,10 +93,13 @@ impl Edits {
                 Some([before, after]) => [before.as_bytes(), after.as_bytes()],
                 None => [&[][..]; 2],
             };
-            if self.removed[at] && before.is_empty() && after.is_empty() {
+            // `#pragma pack` goes on to hold for what follows the code that it was in.
+            let is_pragma = token.kind == Kind::Directive
+                && (!self.removed[at] || token.parts().get(1) == Some(&"pack"));
+            if self.removed[at] && !is_pragma && before.is_empty() && after.is_empty() {
                 continue;
             }
-            if token.kind == Kind::Directive && !self.removed[at] {
+            if is_pragma {
                 out.write(before);
                 let macros = text.pragma_macros.get(&at).map_or(&[][..], Vec::as_slice);
                 macros.iter().for_each(|it| out.directive(format!("#define {}", it.1).as_bytes()));

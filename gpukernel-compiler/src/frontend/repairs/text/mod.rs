@@ -16,7 +16,7 @@ pub use self::sources::{File, Written};
 use self::tokens::{Token, Tokens};
 use crate::frontend::clang::ECHO;
 use crate::frontend::lexer::{self, Kind};
-use crate::frontend::{HEADER_PREFIX, source};
+use crate::frontend::{HEADER_PREFIX, probes, source};
 
 pub struct Text<'a> {
     tokens: Tokens<'a>,
@@ -151,7 +151,7 @@ impl<'a> Text<'a> {
             reached = token.line + token.text.matches('\n').count() as u32;
             let (at, top) = (list.len(), stack.last().copied().unwrap_or(0));
             if token.kind != Kind::Directive || token.parts().first() == Some(&"pragma") {
-                if at == line_start {
+                if at == line_start && file == self.visits[top].file {
                     self.visits[top].lines.push((line, at));
                 }
                 if token.kind == Kind::Directive && token.text.contains("unroll") {
@@ -194,7 +194,8 @@ impl<'a> Text<'a> {
             }
         }
         self.align(&mut list[line_start..]);
-        self.visits[0].end = list.len();
+        let probes = list.iter().rev().take_while(|it| self.files[it.file].name == probes::FILE);
+        self.visits[0].end = list.len() - probes.count();
         Some(list)
     }
 
