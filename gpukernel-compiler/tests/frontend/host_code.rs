@@ -59,6 +59,8 @@ fn launches_outlast_the_errors_around_them() {
     let expected = [
         "good_deduced<double>",
         "good_deduced<float>",
+        "good_deduced<long>",
+        "good_deduced<short>",
         "good_given<char, 7>",
         "good_given<double, 2>",
         "good_given<float, 1>",

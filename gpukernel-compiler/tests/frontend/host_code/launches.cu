@@ -42,6 +42,11 @@ void mixed(int* i, float* f) {
     auto later = [&](char* c) { absent(); good_given<char, 7><<<1, 1>>>(c, 1); };
     launch_somehow(good_given<long, 8>, i);
 }
+
+static Context context;
+template <class T> void through(T* x, Context* with) { good_deduced<<<1, 1, 0, with->stream>>>(x, 1); }
+template void through<short>(short*, Context*);
+void indirect(long* x) { through(x, &context); }
 template __global__ void partly<double>(double*);
 
 PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("forward", &forward); }

@@ -18,7 +18,11 @@ impl<'t, 'a> Isolation<'t, 'a> {
         if self.is_probe(at) {
             return self.fatal.push(self.error(blow));
         }
-        if self.launchers.abandon(edits, at) {
+        if let Some(name) = self.launchers.kept(edits, at) {
+            // An error from the round in which it was kept is about the code that was around it.
+            if blow.is_repeat || self.causes[blow.cause].1 != Some(at) {
+                edits.remove(name);
+            }
             return;
         }
         let Some(index) = self.outline.around(at) else {
@@ -307,7 +311,8 @@ impl<'t, 'a> Isolation<'t, 'a> {
             (open..text.partner(open)).filter(|&at| text.is_name(at) && !is_keyword(text.at(at)))
         {
             let declares = |&it: &usize| {
-                self.outline.at(it).is_some_and(|d| d.is_template && d.name == Some(it))
+                let own = self.outline.at(it).filter(|own| own.name == Some(it));
+                text.is_users(it) && own.is_some_and(|own| own.is_template && own.parent.is_none())
             };
             if text.mentions(text.at(at)).iter().any(declares) && !is_among(text.before(at), "::") {
                 self.poison(text.at(at), blow.cause, Poison::Name, at);

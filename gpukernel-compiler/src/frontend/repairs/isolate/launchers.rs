@@ -33,9 +33,11 @@ impl<'a> Launchers<'a> {
                 continue;
             }
             for &at in text.mentions(next).iter().filter(|&&at| text.is_users(at)) {
-                if let Some(user) =
-                    outline.at(at).filter(|it| it.is_in_body(at) && it.is_host(text))
-                {
+                let instantiates = |it: &&Declaration| match it.what {
+                    What::Instance => !it.has_global,
+                    _ => it.is_in_body(at) && it.is_host(text),
+                };
+                if let Some(user) = outline.at(at).filter(instantiates) {
                     uses.push(at);
                     pending.extend(name(user));
                 }
@@ -58,10 +60,9 @@ impl<'a> Launchers<'a> {
         !self.within(function.span.clone()).is_empty()
     }
 
-    /// Gives up the kept name that has this token. Returns whether there is one.
-    pub fn abandon(&mut self, edits: &mut Edits, at: usize) -> bool {
-        let found = self.kept.iter().position(|it| it.contains(&at) && !edits.is_removed(it.start));
-        found.map(|index| edits.remove(self.kept.swap_remove(index))).is_some()
+    /// The kept name that has this token.
+    pub fn kept(&self, edits: &Edits, at: usize) -> Option<Range<usize>> {
+        self.kept.iter().find(|it| it.contains(&at) && !edits.is_removed(at)).cloned()
     }
 }
 

@@ -122,7 +122,9 @@ impl<'t, 'a> Isolation<'t, 'a> {
                 self.fatal.push(fault.shown.clone());
             } else if !self.continues_instance(fault, &faults[..index]) {
                 let (at, instance) = self.blame(fault);
-                let is_repeat = at.is_some_and(|at| edits.is_removed(at));
+                let is_repeat = at.is_some_and(|at| {
+                    edits.is_removed(at) || self.launchers.kept(edits, at).is_some()
+                });
                 blamed.push((self.stage(fault, at), fault, at, instance, is_repeat));
             }
         }
@@ -294,7 +296,10 @@ impl<'t, 'a> Isolation<'t, 'a> {
             let is_overload = declaration.what == What::Function && declaration.name == Some(at);
             let matters = match poison {
                 Poison::Host if declaration.is_host(text) => {
-                    declaration.is_in_body(at) && !self.launchers.has(declaration) && !is_member
+                    // A launch may be of a kernel that shares a host function's name.
+                    let is_call = is_among(text.at(at + 1), "( <");
+                    let is_spared = is_member || is_call && self.launchers.has(declaration);
+                    declaration.is_in_body(at) && !is_spared
                 }
                 Poison::Host => self.is_unevaluated(at, declaration),
                 Poison::Name => !is_member,

@@ -13,7 +13,7 @@ fn spaces(function: &Declaration) -> [bool; 3] {
 
 fn qualify(draft: &mut Draft<'_, '_>, function: &Declaration, qualifiers: &str) {
     let (text, mut at) = (draft.text, function.specifiers);
-    while text.at(at) == "[" {
+    while text.at(at) == "[" || function.lead().contains(&at) && draft.edits.is_removed(at) {
         at = text.after(at);
     }
     if !draft.edits.is_removed(at) {
