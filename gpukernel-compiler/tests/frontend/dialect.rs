@@ -24,6 +24,13 @@ fn what_is_not_repaired_says_how_to_mend_it() {
 }
 
 #[test]
+fn two_functions_do_not_silently_part_with_one_shared_variable() {
+    let source = "__device__ int peek() { extern __shared__ int board[8]; return board[1]; }
+        __global__ void k(int* x) { extern __shared__ int board[8]; board[*x] = 1; *x = peek(); }";
+    assert_fails(&read("k.cu", source, Selection::All), &["cannot be 'extern'", "from nvcc"]);
+}
+
+#[test]
 fn a_call_that_another_instance_finds_elsewhere_is_not_redirected() {
     let source = "template <class T> struct Base { __device__ int get(T) { return 1; } };
         template <class T> struct Derived : Base<T> { __device__ int run(T x) { return get(x); } };

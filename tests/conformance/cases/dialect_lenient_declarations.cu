@@ -38,12 +38,6 @@ template <int Which> __device__ Counter& counter(unsigned at) {
     return at < sizeof some / sizeof spare ? [&]() -> Counter& { return some[at]; }() : spare;
 }
 
-// Two functions that declare one `extern` variable share it.
-__device__ unsigned peek(unsigned at) {
-    extern __shared__ unsigned board[32];
-    return board[at];
-}
-
 struct Late;
 template <class T> struct Reader {
     const Late* late;
@@ -94,13 +88,10 @@ extern "C" __global__ void test(const unsigned* in, unsigned* out) {
     out[64] = kind(x) * 10 + kind(1.0f) + either(x, false);
     out[96] = apply(Halve(), x);
 
-    extern __shared__ unsigned board[32];
-    board[t] = x;
     counter<0>(t).count = x;
     counter<1>(t).count = ~x + t;
     __syncthreads();
     out[128] = counter<0>(31 - t).count * 3 + counter<1>(31 - t).count;
-    out[160] = peek(t ^ 5);
 
     Late lates[2] = {{x}, {t}};
     out[192] = Reader<unsigned>{lates}.read(lates[1]);

@@ -19,11 +19,7 @@ impl<'t, 'a> Isolation<'t, 'a> {
             return self.fatal.push(self.error(blow));
         }
         if let Some(name) = self.launchers.kept(edits, at) {
-            // An error from the round in which it was kept is about the code that was around it.
-            if blow.is_repeat || self.causes[blow.cause].1 != Some(at) {
-                edits.remove(name);
-            }
-            return;
+            return edits.remove(name);
         }
         let Some(index) = self.outline.around(at) else {
             return match text[at].kind {
@@ -216,7 +212,7 @@ impl<'t, 'a> Isolation<'t, 'a> {
         }
         edits.replace(declaration.span.clone(), &stand_in);
         if declaration.parent.is_none() && !declaration.has_global && !is_again {
-            self.keep_instances(edits, declaration.span.clone(), blow.at, true);
+            self.keep_instances(edits, declaration.span.clone(), blow, true);
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{Isolation, Poison};
+use super::{Blow, Isolation, Poison};
 use crate::frontend::repairs::outline::{Declaration, Outline, What};
 use crate::frontend::repairs::text::{Edits, Text};
 
@@ -67,16 +67,21 @@ impl<'a> Launchers<'a> {
 }
 
 impl Isolation<'_, '_> {
-    /// Of `range`, which has been removed for an error at `struck`, puts back each name with
+    /// Of `range`, which has been removed for `blow`, puts back each name with
     /// template arguments, in code that takes its address.
     pub(super) fn keep_instances(
         &mut self,
         edits: &mut Edits,
         range: Range<usize>,
-        struck: usize,
+        blow: Blow,
         needs_function: bool,
     ) {
         let (text, mut reached) = (self.text, range.start);
+        // A name is sound if only the arguments or parameters after it did not fit.
+        let said = self.causes[blow.cause].0.to_string();
+        let is_mismatch = (said.contains("no matching function")
+            || said.contains("does not refer to"))
+            && !said.contains("requested here");
         self.launchers.kept.retain(|it| !range.contains(&it.start));
         for at in self.launchers.within(range.clone()).to_vec() {
             let mut start = at;
@@ -92,7 +97,7 @@ impl Isolation<'_, '_> {
             if start < reached
                 || name.end >= range.end
                 || !text.has(name.clone(), &["<"])
-                || name.clone().any(|it| it == struck || is_poisoned(it))
+                || name.clone().any(|it| it == blow.at && !is_mismatch || is_poisoned(it))
             {
                 continue;
             }

@@ -139,6 +139,10 @@ impl<'t, 'a> Isolation<'t, 'a> {
                 self.fatal.push(self.explained(fault.shown.clone()));
                 continue;
             };
+            // An error from the round in which a name was kept is about the code that was around it.
+            if !is_repeat && self.launchers.kept(edits, at).is_some() {
+                continue;
+            }
             let cause = self.cause_of(fault, at);
             if let Some(name) = instance {
                 let marker = self.new_marker(Blow { at, cause, is_repeat });

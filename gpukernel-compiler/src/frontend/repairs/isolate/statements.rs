@@ -91,7 +91,7 @@ impl Isolation<'_, '_> {
                         edits.remove(start..end);
                         // With what is kept, this is one statement, as an `if` may need.
                         edits.append(end - 1, "{}");
-                        self.keep_instances(edits, start..end, blow.at, false);
+                        self.keep_instances(edits, start..end, blow, false);
                         self.strike_declared(start..end, close, blow.cause);
                     }
                     return true;

@@ -42,7 +42,7 @@ const TABLE: &[(&str, Repair, &str)] = &[
 
     ("is not supported for __shared__ variables", shared::unconstructed, ""),
     ("no matching constructor for initialization", shared::unconstructed, ""),
-    ("cannot be 'extern'", shared::defined, "remove `extern`, or declare an array without a size"),
+    ("cannot be 'extern'", shared::defined, "define it once outside functions, without `extern`"),
 
     ("'template' keyword prior to", templates::add_template, "write `template` before the name"),
     ("use 'template' keyword to treat", templates::add_template, "write `template` before the name"),

@@ -51,38 +51,35 @@ pub fn unconstructed(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<
     None
 }
 
-/// nvcc takes an `extern` declaration with a size for the definition, which all such share.
+/// nvcc takes an `extern` declaration with a size for a definition. Whether two functions that
+/// declare one name share it depends on their linkage, so that is left an error unless both are kernels.
 pub fn defined(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<()> {
     let (text, (statement, names)) = (draft.text, variables(draft, at)?);
-    let keyword = |range: Range<usize>| text.outermost(range).find(|&it| text.at(it) == "extern");
-    let (own, name) = (keyword(statement.clone())?, *names.first()?);
+    let keyword = text.outermost(statement.clone()).find(|&it| text.at(it) == "extern")?;
+    let name = *names.first()?;
+    let is_same =
+        |it: &Declaration| text.enclosing(it.span.start) == text.enclosing(statement.start);
+    let mut earlier = draft.declarations(text.at(name));
+    earlier.retain(|it| it.span.end <= statement.start && it.parent.is_none());
     if (1..4).map(|by| text.at(name + by)).eq(["[", "0", "]"]) {
         draft.edits.remove(name + 2..name + 3);
-        return None;
-    }
-    let declares = |&mention: &usize| {
-        let (other, names) = variables(draft, mention)?;
-        (names.contains(&mention) && keyword(other.clone()).is_some()).then_some(other)
-    };
-    let all: Vec<_> = text.mentions(text.at(name)).iter().filter_map(declares).collect();
-    let is_array =
-        |it: &Range<usize>| it.clone().any(|at| text.at(at) == "[" && text.at(at + 1) == "]");
-    if all.iter().any(is_array) {
-        return None;
-    }
-    let [first, _, ..] = &all[..] else {
-        draft.edits.remove(own..own + 1);
-        return None;
-    };
-    let around = draft.outline.around(first.start)?;
-    let outermost = std::iter::successors(Some(around), |&it| draft.outline.0[it].parent).last()?;
-    let words = first.clone().map(|it| text.at(it)).filter(|&word| word != "extern");
-    let definition = words.collect::<Vec<_>>().join(" ");
-    let place = draft.outline.0[outermost].span.start;
-    if names.len() == 1 && all.iter().all(|it| text.spell(it.clone()) == text.spell(first.clone()))
-    {
-        all.iter().for_each(|it| draft.edits.remove(it.clone()));
-        draft.edits.insert(place, &definition);
+    } else if earlier.is_empty() && !is_declared_twice(draft, name) {
+        draft.edits.remove(keyword..keyword + 1);
+    } else if names.len() == 1 && earlier.iter().any(|it| is_same(it)) {
+        draft.edits.remove(statement);
     }
     None
+}
+
+/// Whether another function that may run in the same launch declares this `extern` name too.
+fn is_declared_twice(draft: &Draft<'_, '_>, name: usize) -> bool {
+    let text = draft.text;
+    let is_in_kernel = |at| draft.outline.at(at).is_some_and(|it| it.has_global);
+    let is_local = |at| draft.outline.at(at).is_some_and(|it| it.is_in_body(at));
+    let declares = |at| {
+        variables(draft, at)
+            .is_some_and(|(it, names)| names.contains(&at) && text.has(it, &["extern"]))
+    };
+    let mut others = text.mentions(text.at(name)).iter().filter(|&&at| at != name);
+    is_local(name) && others.any(|&at| declares(at) && !(is_in_kernel(at) && is_in_kernel(name)))
 }
