@@ -83,6 +83,9 @@ fn launches_outlast_the_errors_around_them() {
 fn a_missing_header_costs_what_it_could_have_changed() {
     check(include_str!("host_code/unknown_header.cu"));
     check(include_str!("host_code/known_library.cu"));
+    let old_line_ends = "#include <absent.h>\r__global__ void sound() {}\r\
+                         __global__ void doubted() {\r#ifdef FAST\rreturn;\r#endif\r}\r";
+    assert_eq!(names(&accepted(read("k.cu", old_line_ends, Selection::All))), ["sound"]);
 }
 
 #[test]

@@ -14,7 +14,10 @@ pub struct File {
 
 impl File {
     pub fn new(path: PathBuf, bytes: Vec<u8>) -> Self {
-        Self { path, text: tokens::ascii(&bytes), bytes }
+        // A carriage return alone ends a line too.
+        let lines = tokens::ascii(&bytes);
+        let lines: Vec<_> = lines.split("\r\n").map(|it| it.replace('\r', "\n")).collect();
+        Self { path, text: lines.join("\r\n"), bytes }
     }
 
     pub fn read(path: &Path) -> Option<Self> {
@@ -27,7 +30,7 @@ impl File {
 pub struct Written<'a> {
     pub file: &'a File,
     pub tokens: Vec<Token<'a>>,
-    /// Whether clang numbers its lines otherwise, after a `#line` or a lone carriage return.
+    /// Whether clang numbers its lines otherwise, after a `#line`.
     pub is_renumbered: bool,
 }
 
@@ -38,8 +41,7 @@ impl<'a> Written<'a> {
             let rest = token.text[1..].trim_start();
             rest.starts_with("line") || rest.starts_with(|first: char| first.is_ascii_digit())
         };
-        let is_renumbered = tokens.iter().filter(|it| it.kind == Kind::Directive).any(renumbers)
-            || file.text.matches('\r').count() != file.text.matches("\r\n").count();
+        let is_renumbered = tokens.iter().filter(|it| it.kind == Kind::Directive).any(renumbers);
         Self { file, tokens, is_renumbered }
     }
 }
