@@ -85,7 +85,7 @@ impl Cuda {
                 &mut handle => *mut Handle, module => Handle, symbol.as_ptr() => *const c_char
             ))?;
         }
-        Ok(Function { cuda: self, handle })
+        Ok(Function { cuda: self, handle, is_cooperative: false })
     }
 }
 
@@ -134,6 +134,8 @@ impl<T> Drop for Memory<T> {
 pub struct Function {
     cuda: &'static Cuda,
     handle: Handle,
+    /// Whether its launches let it synchronise the grid.
+    pub is_cooperative: bool,
 }
 
 impl Function {
@@ -143,17 +145,25 @@ impl Function {
     pub unsafe fn launch(&self, config: LaunchConfig, params: &[Vec<u8>]) -> Result<()> {
         let params: Vec<_> = params.iter().map(Vec::as_ptr).collect();
         let (grid, block) = (config.grid, config.block);
+        macro_rules! launch {
+            ($name:ident $(, $extra:expr)?) => {
+                call!(self.cuda, $name(
+                    self.handle => Handle,
+                    grid.x => u32, grid.y => u32, grid.z => u32,
+                    block.x => u32, block.y => u32, block.z => u32,
+                    config.shared_bytes => u32,
+                    null_mut() => Handle,
+                    params.as_ptr() => *const *const u8
+                    $(, $extra => Handle)?
+                ))
+            };
+        }
         // SAFETY: the caller vouches for the parameters, which the driver copies at once.
         unsafe {
-            call!(self.cuda, cuLaunchKernel(
-                self.handle => Handle,
-                grid.x => u32, grid.y => u32, grid.z => u32,
-                block.x => u32, block.y => u32, block.z => u32,
-                config.shared_bytes => u32,
-                null_mut() => Handle,
-                params.as_ptr() => *const *const u8,
-                null_mut() => Handle
-            ))
+            match self.is_cooperative {
+                true => launch!(cuLaunchCooperativeKernel),
+                false => launch!(cuLaunchKernel, null_mut()),
+            }
         }
     }
 }

@@ -131,12 +131,12 @@ impl Capabilities {
     }
 
     /// Whether two threads of a block never run at once.
-    pub fn takes_turns(&self) -> bool {
+    pub fn has_thread_loops(&self) -> bool {
         self.lowering == Lowering::ThreadLoops
     }
 
     /// Whether its compiler may not take a loop that has several entries.
     pub fn needs_structure(&self) -> bool {
-        !self.takes_turns() && !self.machine.schedules_threads
+        !self.has_thread_loops() && !self.machine.schedules_threads
     }
 }

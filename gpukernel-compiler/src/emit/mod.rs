@@ -161,7 +161,7 @@ pub fn emit(
             cached_volatile: accesses.signals_blocks,
             soft_double: support.looks_at.soft_double && !insts().any(passes_double_to_ptx),
             turns: has_turns,
-            in_parts: !target.takes_turns(),
+            in_parts: !target.has_thread_loops(),
             shared_in_buffer: interface.has_shared
                 && !(target.machine.generic_addresses && exposes_shared_addresses(m)),
             ..support.looks_at

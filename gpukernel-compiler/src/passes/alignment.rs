@@ -8,7 +8,7 @@ use crate::capabilities::Capabilities;
 use crate::ir::{Builder, IntOp, Mem, Module, Op, Space, Ty, Value};
 
 pub fn run(m: &mut Module, target: &Capabilities) {
-    if target.machine.inline_ptx || target.takes_turns() {
+    if target.machine.inline_ptx || target.has_thread_loops() {
         return;
     }
     m.rewrite(|b, inst| {

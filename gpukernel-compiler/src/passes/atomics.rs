@@ -16,7 +16,7 @@ pub fn run(m: &mut Module, target: &Capabilities) {
         let has_ptx = target.machine.inline_ptx
             && (target.machine.generic_addresses || space == Some(Space::Global));
         let old = if space == Some(Space::Private)
-            || (space == Some(Space::Shared) && target.takes_turns())
+            || (space == Some(Space::Shared) && target.has_thread_loops())
         {
             // Volatile, so that the loop over threads is not taken for a parallel one.
             let mem = Mem { align: ty.bytes(), volatile: space == Some(Space::Shared) };

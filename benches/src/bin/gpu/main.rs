@@ -3,6 +3,7 @@
 mod amd;
 mod arguments;
 mod cases;
+mod features;
 mod measure;
 mod sources;
 mod warps;
@@ -19,6 +20,7 @@ use gpukernel_rt::Device;
 
 use arguments::Gpu;
 use cases::{CASES, Case, SGEMM_TILED};
+use features::FEATURE_CASES;
 use measure::{Times, Way, measure};
 use sources::Folder;
 use warps::WARP_CASES;
@@ -35,10 +37,11 @@ const WARPS: Table = Table {
     ways: &[Way::Native, Way::Portable, Way::Wave],
 };
 
-const TABLES: [Table; 3] = [
+const TABLES: [Table; 4] = [
     Table { title: "kernel", cases: &CASES, ways: &[Way::Native, Way::Specialised] },
     Table { title: "barriers only", cases: &[SGEMM_TILED], ways: &[Way::Native, Way::Portable] },
     WARPS,
+    Table { title: "emulated feature", cases: &FEATURE_CASES, ..WARPS },
 ];
 
 /// Times the same CUDA sources through nvcc and through gpukernel

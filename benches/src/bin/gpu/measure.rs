@@ -92,13 +92,16 @@ impl Side {
 
 /// Compares each way's output with nvcc's, and then times them all in turn.
 pub fn measure(gpu: &Gpu, folder: &Folder, case: &Case, ways: &[Way]) -> Result<Times> {
-    let mut sides = Vec::new();
+    let (mut sides, mut has_phases) = (Vec::new(), false);
     for artifact in folder.read(case.source)? {
+        let named = artifact.kernels.iter().filter(|it| case.is_named(&it.signature.name));
+        has_phases |= named.flat_map(|it| &it.programs).any(|program| program.needs.phases);
         for &way in ways {
             sides.push(Side::new(gpu, &artifact, case, way)?);
         }
     }
-    let function = (gpu.cuda).function(&folder.cubin(case.source), sides[0].kernel.symbol())?;
+    let mut function = (gpu.cuda).function(&folder.cubin(case.source), sides[0].kernel.symbol())?;
+    function.is_cooperative = has_phases;
     let (config, mut arguments) = (case.launch)(Data(Some(gpu)))?;
     let params = Vec::from_iter(arguments.iter().map(|it| it.for_cuda()));
     let nvcc = |count: u32| {

@@ -25,8 +25,9 @@ pub fn minds_barriers(converged: &Module, adapted: &Module) -> bool {
 }
 
 pub fn minds_scheduler(adapted: &Module) -> bool {
-    let Survey { m, cfg, .. } = Survey::new(adapted);
-    !scheduler::tangled_edges(&m, &cfg).is_empty()
+    let mut m = adapted.clone();
+    isolate_syncs(&mut m);
+    !scheduler::tangled_edges(&m, &Cfg::new(&m)).is_empty()
 }
 
 struct Survey {

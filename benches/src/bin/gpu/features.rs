@@ -1,0 +1,51 @@
+//! The kernels whose time goes into what OpenCL lacks.
+
+use gpukernel_rt::LaunchConfig;
+
+use crate::arguments::Arguments;
+use crate::cases::{Case, LEN, arguments};
+
+const SOURCE: &str = "own/features.cu";
+
+pub const FEATURE_CASES: [Case; 4] = [
+    Case {
+        source: SOURCE,
+        kernel: "grid_sync_smoothing",
+        sizes: &[],
+        // CUDA needs a grid whose blocks all fit the GPU at once.
+        launch: |data| {
+            let n = 1 << 20;
+            let (input, output, spare) = (data.floats(1, n)?, data.results(n)?, data.results(n)?);
+            Ok((LaunchConfig::new(256, 256), arguments![n, 200, input, output, spare]))
+        },
+    },
+    Case {
+        source: SOURCE,
+        kernel: "malloc_lists",
+        sizes: &[],
+        launch: |data| {
+            let (input, output) = (data.floats(1, 4 << 13)?, data.results(1 << 13)?);
+            Ok((LaunchConfig::new(32, 256), arguments![input, output]))
+        },
+    },
+    Case {
+        source: SOURCE,
+        kernel: "named_barrier_sum",
+        sizes: &[],
+        launch: |data| {
+            let (rows, columns) = (LEN / 1024, 1024);
+            let (input, output) = (data.floats(1, LEN)?, data.results(rows)?);
+            Ok((LaunchConfig::new(rows as u32 / 4, 256), arguments![columns, input, output]))
+        },
+    },
+    Case {
+        source: SOURCE,
+        kernel: "mma_gemm",
+        sizes: &[],
+        launch: |data| {
+            let n = 2048;
+            let (a, b, c) = (data.floats(1, n * n)?, data.floats(2, n * n)?, data.results(n * n)?);
+            Ok((LaunchConfig::new((32, 32), 128), arguments![n, a, b, c]))
+        },
+    },
+];
