@@ -70,6 +70,19 @@ const AFTER_SM_70: &[&str] = &[
     "ptx_packed_floats",
 ];
 
+/// Checked mode must leave right code alone. These reach memory in the least direct ways, and
+/// `--ignored` runs the others.
+const CHECKED_BY_DEFAULT: &[&str] = &[
+    "curand_bits",
+    "grid_sync",
+    "heap_",
+    "ptx_async",
+    "ptx_matrix",
+    "ptx_mbarrier",
+    "ptx_named",
+    "ptx_shared",
+];
+
 /// The cases that a [`SMALL`] device must refuse, each with what the refusal names.
 const REFUSED: &[(&str, &str)] = &[
     ("atomic_cas_loops", "64-bit atomics"),
@@ -85,23 +98,25 @@ fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance")
 }
 
-fn artifacts() -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join("conformance")
+fn artifacts(checked: bool) -> PathBuf {
+    let name = if checked { "conformance-checked" } else { "conformance" };
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
 }
 
-fn compile(name: &str) -> Result<(), Failed> {
-    let artifact = common::compile(folder(), format!("cases/{name}.cu"), Options::default())?;
-    Ok(fs::write(artifacts().join(format!("{name}.gpk")), artifact.to_bytes())?)
+fn compile(name: &str, checked: bool) -> Result<(), Failed> {
+    let options = Options { checked, ..Options::default() };
+    let artifact = common::compile(folder(), format!("cases/{name}.cu"), options)?;
+    Ok(fs::write(artifacts(checked).join(format!("{name}.gpk")), artifact.to_bytes())?)
 }
 
 fn run(name: &str, variant: &str) -> Result<(), Failed> {
     let mut command = Command::new("timeout");
     command.args(["600", env!("CARGO_BIN_EXE_run-cases")]);
-    command.arg(folder()).arg(artifacts()).arg(name);
+    command.arg(folder()).arg(artifacts(variant == "checked")).arg(name);
     match variant {
         "small" => command.env("GPUKERNEL_IMPOSE", SMALL).env_remove("GPUKERNEL_LOWERING"),
         "tiny" => command.env("GPUKERNEL_IMPOSE", TINY).env_remove("GPUKERNEL_LOWERING"),
-        "cpu" => command.env("GPUKERNEL_LOWERING", "cpu"),
+        "cpu" | "checked" => command.env("GPUKERNEL_LOWERING", "cpu"),
         _ => command.env("GPUKERNEL_LOWERING", "portable"),
     };
     // PoCL has a cache of its own, and would compile each program a second time to fill ours.
@@ -129,20 +144,24 @@ fn run(name: &str, variant: &str) -> Result<(), Failed> {
 }
 
 fn main() -> gpukernel_tests::library::Result<()> {
-    fs::create_dir_all(artifacts())?;
+    [false, true].into_iter().try_for_each(|checked| fs::create_dir_all(artifacts(checked)))?;
     let mut trials = Vec::new();
     let names = conformance::names(&folder())?;
     let cases: Vec<_> = names.into_iter().map(|name| Arc::new((name, OnceLock::new()))).collect();
-    for variant in ["cpu", "portable", "oclgrind", "small", "tiny"] {
+    for variant in ["cpu", "portable", "oclgrind", "small", "tiny", "checked"] {
         for case in cases.iter().cloned() {
             let is_slow = match variant {
                 "oclgrind" => SLOW.contains(&case.0.as_str()),
                 "tiny" => !TINY_BY_DEFAULT.iter().any(|start| case.0.starts_with(start)),
+                "checked" => !CHECKED_BY_DEFAULT.iter().any(|start| case.0.starts_with(start)),
                 _ => false,
             };
             let trial = Trial::test(format!("{variant}::{}", case.0), move || {
                 let (name, compiled) = &*case;
-                compiled.get_or_init(|| compile(name)).clone()?;
+                match variant {
+                    "checked" => compile(name, true)?,
+                    _ => compiled.get_or_init(|| compile(name, false)).clone()?,
+                }
                 run(name, variant)
             });
             trials.push(trial.with_ignored_flag(is_slow));
@@ -153,8 +172,8 @@ fn main() -> gpukernel_tests::library::Result<()> {
         for case in cases.iter().filter(|case| !is_too_new(&case.0)).cloned() {
             trials.push(Trial::test(format!("{}::{}", build.name, case.0), move || {
                 let (name, compiled) = &*case;
-                compiled.get_or_init(|| compile(name)).clone()?;
-                let bytes = fs::read(artifacts().join(format!("{name}.gpk")))?;
+                compiled.get_or_init(|| compile(name, false)).clone()?;
+                let bytes = fs::read(artifacts(false).join(format!("{name}.gpk")))?;
                 build.check(&Artifact::from_bytes(&bytes)?)
             }));
         }
