@@ -1,8 +1,12 @@
 //! Builds PTX's named barriers from words of shared memory, as `prelude/named_barriers.cl` says.
 //!
 //! One that waits for the whole block is an ordinary barrier, unless others may only arrive at it.
+//! So are all, if a kernel's groups keep in step or never meet again.
+//!
 //! Needs them in the kernel alone. Guarantees that no `Gate` but the grid's is left.
 
+use super::lower::{isolate_syncs, join_exits};
+use crate::analysis::{Cfg, Defs, Group, Uniformity, invariants};
 use crate::ir::*;
 use crate::prelude::NAMED_BARRIER_BYTES;
 
@@ -35,10 +39,15 @@ impl Use {
     }
 }
 
+fn is_named(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Gate(gate) if gate != Gate::Grid)
+}
+
 pub fn run(m: &mut Module) {
-    if !m.insts().any(|inst| matches!(inst.op, Op::Gate(gate) if gate != Gate::Grid)) {
+    if !m.insts().any(is_named) {
         return;
     }
+    let may_widen = may_widen(m);
     let uses: Vec<_> = m.insts().filter_map(|inst| Use::of(m, inst)).collect();
     // `__syncthreads` must go on ignoring threads that have exited, so it is taken for the partner
     // of an arrival only if that has no other.
@@ -51,8 +60,8 @@ pub fn run(m: &mut Module) {
             return b.push(inst);
         };
         let mut arrivals = uses.iter().filter(|it| it.gate == Gate::Arrive && it.may_meet(this));
-        let is_plain =
-            this.is_whole && arrivals.all(|&it| this.number == Some(0) && is_awaited(it));
+        let is_plain = may_widen
+            || this.is_whole && arrivals.all(|&it| this.number == Some(0) && is_awaited(it));
         let zero = b.i32(0);
         let [number, threads, vote] = match inst.args[..] {
             [number, threads, vote] => [number, threads, vote],
@@ -77,6 +86,56 @@ pub fn run(m: &mut Module) {
         });
     }
     super::simplify::run(m);
+}
+
+/// Whether each may wait for the whole block, which spares the kernel the scheduler. A thread's
+/// partners must then be at their barrier of the same count, and nobody may be waiting for it.
+fn may_widen(m: &Module) -> bool {
+    let is_obstacle = |inst: &Inst| {
+        matches!(inst.op, Op::Gate(Gate::Arrive | Gate::Count) | Op::Sync(Sync::Yield))
+    };
+    if m.insts().any(is_obstacle) {
+        return false;
+    }
+    let mut m = m.clone();
+    join_exits(&mut m);
+    m.split_before(|op| matches!(op, Op::Gate(_)));
+    isolate_syncs(&mut m);
+    let cfg = Cfg::new(&m);
+    let uniformity = Uniformity::new(&m, &cfg, Group::Block, &[]);
+    let mut sites = Vec::new();
+    for &block in &cfg.order {
+        let Some(first) = m.blocks[block].insts.first() else {
+            continue;
+        };
+        if Use::of(&m, first).is_some_and(|it| !it.is_whole) {
+            sites.push(block);
+        } else if is_barrier(first) && !uniformity.is_converged(block) {
+            return false;
+        }
+    }
+    sites.iter().all(|&site| uniformity.is_converged(site)) || groups_stay_apart(&m, &cfg, &sites)
+}
+
+fn is_barrier(inst: &Inst) -> bool {
+    matches!(inst.op, Op::Gate(_) | Op::Sync(Sync::Barrier | Sync::Count))
+}
+
+/// Whether a thread, once it has reached one, waits at no barrier with another number.
+fn groups_stay_apart(m: &Module, cfg: &Cfg, sites: &[BlockId]) -> bool {
+    let defs = Defs::new(m, cfg);
+    let numbers = sites.iter().map(|&site| m.blocks[site].insts[0].args[0]);
+    let known = invariants(m, cfg, &defs, Module::ENTRY, numbers);
+    let is_fixed = |number: Value, later: &[BlockId]| {
+        defs.block(number).is_none_or(|home| !later.contains(&home))
+            || known.iter().any(|inst| inst.results[0] == number)
+    };
+    sites.iter().all(|&site| {
+        let (number, later) = (m.blocks[site].insts[0].args[0], m.reachable(site, |_| false));
+        let insts = later.iter().flat_map(|&block| &m.blocks[block].insts);
+        let is_own = |inst: &Inst| is_named(inst) && inst.args[0] == number;
+        is_fixed(number, &later) && insts.filter(|inst| is_barrier(inst)).all(is_own)
+    })
 }
 
 /// The first of a warp's lanes that have not exited arrives and waits for them all.

@@ -47,13 +47,14 @@ pub fn run(m: &mut Module, map: &mut SourceMap) {
         let result = b.either(is_ptx, |b, is_ptx| {
             let value = match (cast, is_ptx) {
                 (Cast::ToShared, true) => {
-                    let address = convert(b, "cvta.to.shared.u64 %0, %1;", operand, Ty::I64);
+                    let generic = b.cast(Cast::PtrToInt, operand, Ty::I64);
+                    let address = b.builtin("gk_generic_to_shared", &[generic], Ty::I64);
                     b.resize(address, Ty::I32)
                 }
                 (Cast::ToShared, false) => address(b, &windows, &sources[&operand], operand),
                 (_, true) => {
                     let address = b.resize(operand, Ty::I64);
-                    convert(b, "cvta.shared.u64 %0, %1;", address, Ty::PTR)
+                    generic_pointer(b, address)
                 }
                 _ if b.ty(operand) == Ty::I64 && !extended.contains(&operand) => {
                     any_pointer(b, &windows, operand)
@@ -66,10 +67,10 @@ pub fn run(m: &mut Module, map: &mut SourceMap) {
     });
 }
 
-fn convert(b: &mut Builder<'_>, text: &str, operand: Value, ty: Ty) -> Value {
-    let constraints = vec!["=l".into(), "l".into()];
-    let asm = Asm { text: text.into(), constraints, volatile: false, clobbers_memory: false };
-    b.value(Op::Asm(Box::new(asm)), &[operand], ty)
+fn generic_pointer(b: &mut Builder<'_>, address: Value) -> Value {
+    let (text, constraints) = ("cvta.shared.u64 %0, %1;".into(), vec!["=l".into(), "l".into()]);
+    let asm = Asm { text, constraints, volatile: false, clobbers_memory: false };
+    b.value(Op::Asm(Box::new(asm)), &[address], Ty::PTR)
 }
 
 fn sources(m: &Module) -> FxHashMap<Value, Source> {

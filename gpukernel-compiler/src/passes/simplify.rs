@@ -43,7 +43,7 @@ impl Aliases {
 /// Returns whether a branch became a jump.
 fn fold_blocks(m: &mut Module, aliases: &mut Aliases) -> bool {
     let mut changed = false;
-    let mut pointer_of = FxHashMap::default();
+    let (mut pointer_of, mut shared_of) = (FxHashMap::default(), FxHashMap::default());
     for block in m.functions.ids().flat_map(|function| m.body(function)).collect::<Vec<_>>() {
         let mut insts = take(&mut m.blocks[block].insts);
         insts.retain_mut(|inst| {
@@ -52,13 +52,22 @@ fn fold_blocks(m: &mut Module, aliases: &mut Aliases) -> bool {
                 return true;
             };
             let ty = m.ty(result);
-            let known = match inst.op {
+            let known = match &inst.op {
                 Op::Cast(Cast::IntToPtr) if ty == Ty::PTR => pointer_of.get(&inst.args[0]).copied(),
+                // The driver cannot see through these two, and so not that addresses are neighbours.
+                Op::Builtin(name) if name == "gk_generic_to_shared" => {
+                    shared_of.get(&inst.args[0]).copied()
+                }
+                Op::Builtin(name) if name == "gk_shared_to_generic" => {
+                    shared_of.insert(result, inst.args[0]);
+                    None
+                }
+                Op::Cast(Cast::PtrToInt) => {
+                    pointer_of.insert(result, inst.args[0]);
+                    None
+                }
                 _ => None,
             };
-            if inst.op == Op::Cast(Cast::PtrToInt) {
-                pointer_of.insert(result, inst.args[0]);
-            }
             let known = known.or_else(|| fold(m, &inst.op, &inst.args, ty));
             aliases.0.extend(known.map(|value| (result, value)));
             known.is_none()

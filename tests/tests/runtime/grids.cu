@@ -20,4 +20,5 @@ extern "C" __global__ void rotate(unsigned* values, unsigned rounds, unsigned fa
 // Groups of 64 threads meet, but the second asks for more than there are.
 extern "C" __global__ void stranded() {
     asm volatile("bar.sync %0, %1;" ::"r"(1 + threadIdx.x / 64), "r"(threadIdx.x < 64 ? 64 : 96));  // waits
+    asm volatile("bar.arrive 3, 128;");
 }
