@@ -21,7 +21,7 @@ pub struct Case {
 enum Param {
     Scalar(Element, f64),
     Struct(Vec<(Element, f64)>),
-    Null,
+    Other(Box<dyn Fn() -> Arg<'static>>),
     Array { element: Element, before: Vec<f64>, after: Vec<f64> },
 }
 
@@ -74,7 +74,15 @@ impl Case {
     }
 
     pub fn null(self) -> Self {
-        self.with(Param::Null)
+        self.with(Param::Other(Box::new(|| NULL.into())))
+    }
+
+    pub fn flag(self, value: bool) -> Self {
+        self.with(Param::Other(Box::new(move || value.into())))
+    }
+
+    pub fn bytes<const LEN: usize>(self, value: [u8; LEN]) -> Self {
+        self.with(Param::Other(Box::new(move || value.into())))
     }
 
     pub fn input(self, element: Element, values: &[f64]) -> Self {
@@ -139,7 +147,7 @@ impl Case {
             Param::Struct(fields) => {
                 Arg::fields(fields.iter().map(|(element, x)| (element.argument)(*x)))
             }
-            Param::Null => NULL.into(),
+            Param::Other(make) => make(),
             Param::Array { .. } => arrays.next().expect("each was uploaded").argument(),
         });
         arguments.collect()

@@ -66,6 +66,26 @@ elements! {
     U64: u64, 0.0, |x| x as u64, |x| x as f64;
 }
 
+/// 64-bit integers, each given as its low and its high word, since an `f64` cannot hold them.
+pub const U64_AS_WORDS: Element = Element {
+    upload: |stream, words| {
+        let wide = words.chunks(2).map(|pair| pair[0] as u64 | (pair[1] as u64) << 32);
+        Ok(Box::new(Buffer::from_slice(stream, &Vec::from_iter(wide))?))
+    },
+    ..U32
+};
+
+impl DeviceArray for Buffer<u64> {
+    fn argument(&mut self) -> Arg<'_> {
+        Arg::from(self)
+    }
+
+    fn download(&self, stream: &Stream) -> Result<Vec<f64>> {
+        let words = |wide: u64| [wide as u32, (wide >> 32) as u32].map(f64::from);
+        Ok(self.to_vec(stream)?.into_iter().flat_map(words).collect())
+    }
+}
+
 impl Element {
     /// Values of this type between `low` and `high`, the same ones for the same seed.
     pub fn random(self, seed: u64, len: usize, low: f64, high: f64) -> Vec<f64> {

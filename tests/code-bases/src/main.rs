@@ -3,6 +3,7 @@
 
 mod case;
 mod cases;
+mod count;
 mod element;
 mod sources;
 
@@ -30,6 +31,9 @@ struct Arguments {
     /// Start at this one, so that N processes can share the work
     #[arg(long, default_value = "0")]
     first: usize,
+    /// Check the kernels that `scripts/crates` fetches, and not the others
+    #[arg(long)]
+    fetched: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -40,6 +44,8 @@ enum Step {
     Build,
     /// Launch kernels on the default device, and compare their results with references
     Check,
+    /// Count the kernels that `scripts/crates` translated
+    Count,
 }
 
 fn main() -> Result<ExitCode> {
@@ -48,6 +54,7 @@ fn main() -> Result<ExitCode> {
         Step::Translate => translate(&arguments)?,
         Step::Build => build(&arguments)?,
         Step::Check => check(&arguments)?,
+        Step::Count => count(&arguments)?,
     };
     Ok(ExitCode::from(u8::from(failures > 0)))
 }
@@ -81,13 +88,24 @@ fn build(arguments: &Arguments) -> Result<usize> {
 
 fn check(arguments: &Arguments) -> Result<usize> {
     let device = open_device()?;
-    let cases = cases::all().into_iter();
+    let cases = if arguments.fetched { cases::fetched::cases() } else { cases::all() }.into_iter();
     let named = cases.map(|case| (format!("{}/{}", case.source, case.kernel), case));
     arguments.each(named.collect(), |_, case| {
         let artifact = fs::read(sources::artifact_path(&arguments.folder, &case.source))?;
         case.check(&Module::from_bytes(&artifact)?, &device)?;
         Ok("correct".into())
     })
+}
+
+fn count(arguments: &Arguments) -> Result<usize> {
+    let mut logs = Vec::new();
+    for entry in WalkDir::new(&arguments.folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.extension().is_some_and(|it| it == "log") {
+            logs.push((path.strip_prefix(&arguments.folder)?.display().to_string(), path));
+        }
+    }
+    count::count(&arguments.chosen(logs)?)
 }
 
 fn open_device() -> Result<Device> {
@@ -97,18 +115,23 @@ fn open_device() -> Result<Device> {
 }
 
 impl Arguments {
-    /// Does the work for each chosen item, prints a line for it, and counts the failures.
-    fn each<T>(
-        &self,
-        mut items: Vec<(String, T)>,
-        work: impl Fn(&str, T) -> Result<String>,
-    ) -> Result<usize> {
+    fn chosen<T>(&self, mut items: Vec<(String, T)>) -> Result<Vec<(String, T)>> {
         if !self.filters.is_empty() {
             items.retain(|(name, _)| self.filters.iter().any(|filter| name.contains(filter)));
         }
         if items.is_empty() {
             return Err("there is nothing of that name".into());
         }
+        Ok(items)
+    }
+
+    /// Does the work for each chosen item, prints a line for it, and counts the failures.
+    fn each<T>(
+        &self,
+        items: Vec<(String, T)>,
+        work: impl Fn(&str, T) -> Result<String>,
+    ) -> Result<usize> {
+        let items = self.chosen(items)?;
         let mut failures = 0;
         for (name, item) in items.into_iter().skip(self.first).step_by(self.every.get()) {
             let outcome = work(&name, item).unwrap_or_else(|error| {

@@ -3,6 +3,7 @@
 mod candle;
 mod cub;
 mod dfdx;
+pub mod fetched;
 
 use gpukernel_rt::LaunchConfig;
 

@@ -3,7 +3,7 @@
 mod convolution;
 mod elementwise;
 mod indexing;
-mod quantized;
+pub mod quantized;
 mod rows;
 
 use crate::case::Case;

@@ -1,12 +1,12 @@
-//! quantized.cu. The weights are random bytes, which the references decode as GGML's formats.
+//! quantized.cu and mmq_gguf. The weights are random bytes, which the references decode as GGML's formats.
 
 use fastrand::Rng;
 use gpukernel_rt::LaunchConfig;
 use gpukernel_rt::half::f16;
 
 use crate::case::Case;
-use crate::cases::{launch, pairwise, sum};
-use crate::element::{Element, F16, F32, U8};
+use crate::cases::{indices, launch, pairwise, sum};
+use crate::element::{Element, F16, F32, I32, U8};
 
 const ROWS: usize = 6;
 const COLUMNS: usize = 768;
@@ -26,6 +26,11 @@ pub fn cases() -> Vec<Case> {
         times_quantized(&Q6_K, 1),
         tiled_product(&Q4_0),
     ]
+}
+
+/// The products of mmq_gguf, which use `mma`.
+pub fn on_tensor_cores() -> Vec<Case> {
+    vec![mma_product(&Q8_0, 8, 8, 13), mma_product(&Q4_K, 12, 16, 21)]
 }
 
 struct Format {
@@ -103,12 +108,16 @@ struct Matrix {
 
 impl Matrix {
     fn weights(format: &Format, rows: usize) -> Self {
+        Self::with_scales(format, rows, |random| (1.0 + random.f32()) / 64.0)
+    }
+
+    fn with_scales(format: &Format, rows: usize, draw: fn(&mut Rng) -> f32) -> Self {
         let (mut matrix, mut random) = (Self::default(), Rng::with_seed(1));
         for _ in 0..rows * COLUMNS / format.block_len {
             let mut block = vec![0; format.block_bytes];
             random.fill(&mut block);
             for &offset in format.scales {
-                let scale = f16::from_f32((1.0 + random.f32()) / 64.0);
+                let scale = f16::from_f32(draw(&mut random));
                 block[offset..][..2].copy_from_slice(&scale.to_le_bytes());
             }
             let values = (0..format.block_len).map(|i| (format.decode)(&block, i));
@@ -199,5 +208,41 @@ fn tiled_product(format: &Format) -> Case {
         .input(U8, &vectors.bytes)
         .output(F32, weights.times(&vectors.values))
         .ints(&[COLUMNS, rows, batch, COLUMNS, rows])
+        .within(PRODUCT_TOLERANCE)
+}
+
+/// Two rows of two tiles, each of 128 by `tile`, and one block for each. None but the first is full.
+fn mma_product(format: &Format, ggml_type: u32, tile: usize, batch: usize) -> Case {
+    let rows = 135;
+    // The kernel multiplies a scale by a factor of six bits as halves, which these keep exact.
+    let weights = Matrix::with_scales(format, rows, |random| f32::from(random.u8(16..32)) / 1024.0);
+    let vectors = Matrix::activations(batch);
+    // Four blocks of q8_1 go together, with their heads first, and those groups are transposed.
+    let group = |[part, vector]: [usize; 2]| {
+        let start = (vector * COLUMNS / 128 + part) * 4 * 36;
+        let bytes = Vec::from_iter(vectors.bytes[start..][..4 * 36].iter().map(|&it| it as u8));
+        let heads = bytes.chunks(36).flat_map(|block| match format.scales.len() {
+            // A format without offsets needs no sum, and takes the scale as a float.
+            1 => (scale(block, 0) as f32).to_le_bytes(),
+            _ => [block[0], block[1], block[2], block[3]],
+        });
+        Vec::from_iter(heads.chain(bytes.chunks(36).flat_map(|block| block[4..].to_vec())))
+    };
+    let mut bytes = Vec::from_iter(indices([COLUMNS / 128, batch]).flat_map(group));
+    // The kernel reads whole tiles, and in steps of a whole block of threads.
+    bytes.resize(bytes.len() + tile * 144 + 1024, 0);
+    let word = |it: &[u8]| f64::from(i32::from_le_bytes(it.try_into().unwrap()));
+    let kernel = format!("mul_mat_q<(ggml_type){ggml_type}, {tile}, true>");
+    let shared = 4 * tile + (144 * tile).next_multiple_of(1024) + 128 * 76 * 4;
+    let config = LaunchConfig::new(4, (32, 8)).shared_bytes(shared as u32);
+    Case::new(&format!("checked/mmq_{}", format.name.to_lowercase()), kernel, config)
+        .input(U8, &weights.bytes)
+        .input(I32, &Vec::from_iter(bytes.chunks(4).map(word)))
+        .null()
+        .null()
+        .output(F32, weights.times(&vectors.values))
+        .null()
+        .ints(&[COLUMNS, rows, batch, COLUMNS / format.block_len, batch, rows])
+        .ints(&[1, 1, 0, 0, 0, 1, 1, 0, 0, 0, batch])
         .within(PRODUCT_TOLERANCE)
 }
