@@ -3,6 +3,7 @@
 mod dialect;
 mod headers;
 mod host_code;
+mod inlining;
 mod llvm_ir;
 mod opencl;
 mod selection;
