@@ -89,6 +89,16 @@ fn a_missing_header_costs_what_it_could_have_changed() {
 }
 
 #[test]
+fn a_missing_library_still_brings_the_types_that_it_includes() {
+    for (header, ty) in
+        [("cufftXt.h", "cufftComplex"), ("cusparse.h", "cuComplex"), ("nccl.h", "__half2")]
+    {
+        let source = format!("#include <{header}>\n__global__ void k({ty}* p) {{ p->x = p->y; }}");
+        assert_eq!(names(&accepted(read("k.cu", &source, Selection::All))), ["k"]);
+    }
+}
+
+#[test]
 fn what_was_passed_over_is_a_warning() {
     let source = "#include <absent.h>\nHandle open();\n__global__ void k() {}";
     let package = Package::new(&[("src/k.cu", &source)]);

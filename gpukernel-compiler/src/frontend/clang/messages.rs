@@ -120,7 +120,16 @@ fn advise_on_package(diagnostic: &mut Diagnostic) {
 /// clang's words for a launch from device code do not say what the construct is.
 fn name_nested_launch(diagnostic: &mut Diagnostic) {
     let said = &diagnostic.message;
-    if said.starts_with("reference to __global__ function") {
+    let is_host_only = |note: &Note| note.message.contains("call to __host__ function from");
+    if said.starts_with("no matching function for call to 'cuda")
+        && diagnostic.notes.iter().any(is_host_only)
+    {
+        let help = "CUDA's runtime API in device code is a part of dynamic parallelism, which is not \
+                    supported; call it from the host, or use `malloc` and `free`";
+        diagnostic.help = Some(help.to_owned());
+    } else if said.starts_with("reference to __global__ function")
+        || said.starts_with("reference to __host__ function 'cudaConfigureCall'")
+    {
         diagnostic.message = format!("dynamic parallelism is not supported: {said}");
         diagnostic.help = Some("launch each kernel from the host".to_owned());
     }

@@ -19,12 +19,10 @@ const fn library(headers: &'static str, macros: &'static str, namespaces: &'stat
     Library { headers, macros, namespaces }
 }
 
+const TORCH: &str = "torch/ ATen/ c10/ THC/ TH/ caffe2/";
+
 const LIBRARIES: &[Library] = &[
-    library(
-        "torch/ ATen/ c10/ THC/ TH/ caffe2/",
-        "TORCH_ AT_ C10_ CAFFE2_ TH_ THC_",
-        "torch at c10",
-    ),
+    library(TORCH, "TORCH_ AT_ C10_ CAFFE2_ TH_ THC_", "torch at c10"),
     library("pybind11/ nanobind/ Python.h numpy/", "PY Py NPY_ NB_", "pybind11 nanobind"),
     library("tensorflow/ xla/", "TF_ XLA_", "tensorflow xla"),
     library("cudnn", "CUDNN_", "cudnn_frontend"),
@@ -68,18 +66,26 @@ const LIBRARIES: &[Library] = &[
     library("windows.h Windows.h conio.h direct.h tchar.h", "WINAPI WINVER", ""),
 ];
 
-/// Code counts on the headers that a missing one would have included. Those of PyTorch bring these.
-const WITH_TORCH: &str = "algorithm cfloat cmath cstdint limits tuple type_traits";
+/// Code counts on the headers that a missing one would have included: how its name starts, and those.
+const IMPLIED: &[(&str, &str)] = &[
+    (TORCH, "algorithm cfloat cmath cstdint limits tuple type_traits cuda_fp16.h cuda_bf16.h"),
+    ("cublas cusparse cusolver", "cuComplex.h cuda_fp16.h"),
+    ("cufftXt.h", "cufft.h"),
+    ("nccl.h", "cuda_fp16.h cuda_bf16.h"),
+];
 const HALF_TYPES: &str = "cuda_fp16.h cuda_bf16.h";
 
 /// The headers to include for these missing ones. The half types' come only if `with_halves`.
 pub fn implied_headers(missing: &[String], with_halves: bool) -> Vec<&'static str> {
-    let is_torch = |name: &String| Library::of(name).is_some_and(|it| it.has_namespace("torch"));
-    match missing {
-        [] => Vec::new(),
-        _ if !missing.iter().any(is_torch) => vec!["stdint.h"],
-        _ => WITH_TORCH.split(' ').chain(HALF_TYPES.split(' ').filter(|_| with_halves)).collect(),
-    }
+    let is_missing = |starts| missing.iter().any(|name| starts_with_any(name, starts));
+    let rows = IMPLIED.iter().filter(|(starts, _)| is_missing(starts));
+    let implied = rows.flat_map(|(_, headers)| headers.split(' '));
+    let always = missing.first().map(|_| "stdint.h");
+    always
+        .into_iter()
+        .chain(implied)
+        .filter(|it| with_halves || !is_among(it, HALF_TYPES))
+        .collect()
 }
 
 /// How the names of the macros start that only a compiler defines.
