@@ -144,7 +144,6 @@ fn programs(
             for form in wanted {
                 let legal = pipeline::finish(form, target, map)?;
                 let mut program = emit(&legal, &decl.signature.symbol, &layout, &accesses, target);
-                program.needs.textures = has_textures;
                 program.needs.whole_rows = form.whole_rows;
                 programs.push(program);
             }
@@ -155,6 +154,7 @@ fn programs(
         let legal = pipeline::finish(Forms::of(&adapted, target.machine).plain(), target, map)?;
         programs.push(emit(&legal, &decl.signature.symbol, &layout, &accesses, target));
     }
+    programs.iter_mut().for_each(|program| program.needs.textures = has_textures);
     Text::bundle(programs.iter_mut().map(|program| &mut program.source));
     let sites = std::mem::take(&mut map.sites);
     Ok(Kernel {

@@ -74,7 +74,7 @@ pub(super) struct Variants {
     settings: Vec<Vec<(u32, u64)>>,
     /// For a build with waves and a number of threads, whether the driver runs it as it expects.
     suited: Vec<(usize, u32, bool)>,
-    /// The programs with waves that the driver has rejected, each for one shape of block.
+    /// The native programs that the driver has rejected, each for one shape of block.
     rejected: Vec<(usize, Option<Dim3>)>,
 }
 
@@ -95,9 +95,13 @@ impl Variants {
                 refusal = misfit;
                 continue;
             }
-            let built = match has_waves(demand.program) {
-                true => self.with_waves(context, known, at)?,
-                false => Some(self.find_or_build(context, known, at)?),
+            let built = match demand.program.target {
+                _ if has_waves(demand.program) => self.with_waves(context, known, at)?,
+                // An older GPU lacks some PTX of the kernel's `arch`, which `portable` emulates.
+                Target::Nvidia if known.kernel.nvidia_only.is_none() => {
+                    self.unless_rejected(context, known, at)?
+                }
+                _ => Some(self.find_or_build(context, known, at)?),
             };
             if let Some(index) = built {
                 let Instance { fit, room, .. } = self.built[index].1;
@@ -123,7 +127,7 @@ impl Variants {
             .find(|demand| demand.fit(demand.promised_room()).is_ok())
             .map(|demand| demand.program);
         let program = match first {
-            Some(program) if !has_waves(program) => program,
+            Some(program) if !has_waves(program) && self.rejected.is_empty() => program,
             _ => &programs[self.select(context, forced, known)?.program],
         };
         Ok(Lowering::of(program.target))
@@ -154,20 +158,29 @@ impl Variants {
             None if known.kernel.programs[at].target == Target::SubGroup => Some(WARP),
             None => return Ok(None),
         };
+        let (built, threads) =
+            (self.unless_rejected(context, known, at)?, known.block_or_warp().product() as u32);
+        Ok(built.filter(|&index| self.suits(context, index, threads, width)))
+    }
+
+    /// The build of a program that `portable` can stand in for, or else a warning.
+    fn unless_rejected(
+        &mut self,
+        context: &Context,
+        known: &Known<'_>,
+        at: usize,
+    ) -> Result<Option<usize>> {
         // Intel's GPUs may lack the registers for a large block at width 32, but not for a small.
         let attempt = (at, self.key(known, at).shape);
         if self.forced.is_none() && self.rejected.contains(&attempt) {
             return Ok(None);
         }
         match self.find_or_build(context, known, at) {
-            Ok(index) => {
-                let threads = known.block_or_warp().product() as u32;
-                Ok(self.suits(context, index, threads, width).then_some(index))
-            }
+            Ok(index) => Ok(Some(index)),
             Err(error @ Error::Build { .. }) if self.forced.is_none() => {
                 if self.rejected.is_empty() {
                     warn(format_args!(
-                        "kernel `{}` runs with the slower portable lowering, because its wave \
+                        "kernel `{}` runs with the slower portable lowering, because its native \
                          program failed with {}: {error}",
                         known.kernel.signature.name, context.info.driver.name
                     ));

@@ -81,6 +81,27 @@ fn a_wave_program_needs_trust_whole_warps_and_a_build_for_the_shape() {
 }
 
 #[test]
+fn a_gpu_that_is_too_old_for_a_kernels_ptx_runs_it_as_portable() {
+    let real = &Context::all().unwrap()[0];
+    let context = Context::new(0, real.device, device(DeviceKind::Gpu, Some(70), false));
+    let mut kernel = kernel(Default::default());
+    kernel.programs.retain(|it| matches!(it.target, Target::Nvidia | Target::Portable));
+    for program in &mut kernel.programs {
+        let needs =
+            if program.target == Target::Nvidia { "#if GK_SM < 80\n#error\n#endif\n" } else { "" };
+        (program.entry, program.source) =
+            ("entry".into(), Text::new(format!("{needs}kernel void entry() {{}}")));
+    }
+    let (artifact, kernel, mut variants) = (&Artifact::default(), &kernel, Variants::default());
+    let known = Known { artifact, kernel, config: None, arguments: None, specialize: &[] };
+    let chosen = variants.select(&context, None, &known).unwrap().program;
+    assert_eq!(kernel.programs[chosen].target, Target::Portable);
+    assert_eq!(variants.lowering(&context, None, &known).unwrap(), Lowering::Portable);
+    let forced = variants.select(&context, Some(Lowering::Native), &known);
+    assert!(matches!(forced, Err(Error::Build { .. })));
+}
+
+#[test]
 fn a_failed_sub_group_build_is_told_once() {
     let output = Command::new(std::env::current_exe().unwrap())
         .args(["--ignored", "--nocapture", "selects_on_a_driver_that_rejects_sub_groups"])
