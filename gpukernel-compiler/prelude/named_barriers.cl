@@ -17,7 +17,8 @@ GK_INLINE uint gk_named_votes(local uchar *state, uint thread) {
     return ((local uint *)state)[48 + thread / 32];
 }
 
-static inline void gk_reach_named_barrier(local uchar *state, uint thread, uint number, uint threads, uint block, bool counts) {
+// As a call, PoCL would give it another array than the kernel's: see GK_NOINLINE.
+GK_INLINE void gk_reach_named_barrier(local uchar *state, uint thread, uint number, uint threads, uint block, bool counts) {
     local uint *words = (local uint *)state, *barrier_word = words + number % 16;
     uint warps = ((threads ? threads : block) + 31) / 32, seen = 0, expected, arrived, sum = 0;
     do {
