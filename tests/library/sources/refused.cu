@@ -35,6 +35,8 @@ KERNEL(skipahead(1, (curandStateScrambledSobol64*)s))  // refused: Sobol
 KERNEL(*o = curand_normal((curandStateSobol64*)s))  // refused: Sobol
 KERNEL(*o = curand((curandStateMtgp32*)s))  // refused: MTGP32
 KERNEL(*o = curand_discrete(s, nullptr))  // refused: curand_discrete
+KERNEL(*o = curand_discrete4((curandStatePhilox4_32_10_t*)s, nullptr).x)  // refused: curand_discrete4
+KERNEL(*o = curand_mtgp32_single((curandStateMtgp32*)s))  // refused: MTGP32
 
 namespace cg = cooperative_groups;
 

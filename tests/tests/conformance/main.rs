@@ -27,6 +27,7 @@ const RACY: &[&str] = &[
     "atomic_last_block",
     "cg_large_tiles",
     "heap_blocks",
+    "lib_arrival_waits",
     "libcudacxx_barriers",
     "libcudacxx_semaphores",
     "ptx_mbarrier",
@@ -61,6 +62,7 @@ const TINY_BY_DEFAULT: &[&str] = &[
 /// Their own PTX is too new for the `sm_70` build, as it is for nvcc there.
 const AFTER_SM_70: &[&str] = &[
     "libcudacxx_barriers",
+    "lib_arrival_waits",
     "ptx_async_copies",
     "ptx_directed_rounding",
     "ptx_matrix_moves",

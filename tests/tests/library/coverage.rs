@@ -1,6 +1,7 @@
 //! Checks that some test source names each function that our headers declare for the device.
 
 use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -40,9 +41,12 @@ fn syntax_tree() -> Result<String> {
     let include = Path::new(TESTS).join("../gpukernel-compiler/include");
     let mut command = Command::new(gpukernel_compiler::toolchain().map_err(|e| e.message)?.clang);
     command.args(FLAGS.split(' ')).arg("-isystem").arg(&include);
+    command.arg("-isystem").arg(include.join("without_cccl"));
     command.args(["-include", "cuda_runtime.h"]);
     let entries = WalkDir::new(&include).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|it| it.depth() != 1 || it.file_name() != "gpukernel") {
+    // Those before CCCL's only configure that package.
+    let is_inner = |name: &OsStr| name == "gpukernel" || name == "before_cccl";
+    for entry in entries.filter_entry(|it| it.depth() != 1 || !is_inner(it.file_name())) {
         let entry = entry?;
         if entry.file_type().is_file() {
             command.arg("-include").arg(entry.path().strip_prefix(&include)?);

@@ -31,6 +31,7 @@ fn main() -> Result<()> {
         trial("dynamic_parallelism_is_named", sources::dynamic_parallelism),
         trial("unfitting_asm_operands_are_refused", sources::asm_operands),
         trial("nvidia_only_kernels_name_their_cause", sources::nvidia_only),
+        trial("hints_about_the_next_launch_suit_every_device", sources::dependent_launch),
         trial("host_code_is_ignored", sources::host_code),
         trial("programs_may_define_library_names", sources::own_names),
     ];

@@ -54,6 +54,13 @@ pub fn nvidia_only() -> Result<()> {
     check_marks("nvidia_only", "// nvidia: ", &reasons)
 }
 
+pub fn dependent_launch() -> Result<()> {
+    let options = Options { arch: Some("sm_90".to_owned()), ..Options::default() };
+    let artifact = complete(common::compile(ROOT, "sources/dependent_launch.cu", options)?)?;
+    assert!(artifact.kernels.len() == 1 && artifact.kernels[0].nvidia_only.is_none());
+    Ok(())
+}
+
 pub fn host_code() -> Result<()> {
     for std in ["c++11", "c++17", "c++20"] {
         assert_eq!(complete(compile("host_code", std)?)?.kernels.len(), 1);
