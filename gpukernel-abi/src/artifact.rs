@@ -264,6 +264,9 @@ pub struct Variable {
     /// It is known to be `__constant__`, so only the host writes it.
     #[serde(default)]
     pub constant: bool,
+    /// It is `__managed__`: the host half of its file has a copy that the host uses as it likes.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub managed: bool,
 }
 
 /// Before the first use, the device address of variable `target` is added to the `u64` at `offset`.

@@ -10,6 +10,7 @@ pub mod convention;
 mod diagnostic;
 mod encoding;
 mod error;
+pub mod image;
 mod signature;
 mod text;
 pub mod texture;

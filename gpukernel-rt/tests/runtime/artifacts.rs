@@ -14,6 +14,7 @@ fn with_variables(mut artifact: Artifact) -> Artifact {
         initial: Compressed::new(initial),
         relocations: relocations.into(),
         constant: false,
+        managed: false,
     };
     let into_table = [Relocation { offset: 0, target: 0 }];
     artifact.variables = vec![

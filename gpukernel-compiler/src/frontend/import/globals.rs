@@ -72,6 +72,7 @@ impl<'m> Globals<'m> {
                 initial: Compressed::new(&initial),
                 relocations,
                 constant,
+                managed: false,
             };
         self.buffers.into_iter().map(variable).collect()
     }
