@@ -18,8 +18,8 @@
 #define __GK_INFINITY 0x7f80
 #define __GK_PTX_TYPE "bf16"
 #define __GK_ATOMIC_SM 90
-#define __GK_ATOMICS (__CUDA_ARCH__ >= 800)
-#define __GK_PAIR_ATOMICS (__CUDA_ARCH__ >= 800)
+#define __GK_ATOMICS (__GK_ARCH >= 800)
+#define __GK_PAIR_ATOMICS (__GK_ARCH >= 800)
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
 #define __GK_CONVERSIONS 1
 #endif

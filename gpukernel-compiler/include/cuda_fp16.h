@@ -18,8 +18,8 @@
 #define __GK_INFINITY 0x7c00
 #define __GK_PTX_TYPE "f16"
 #define __GK_ATOMIC_SM 70
-#define __GK_ATOMICS (__CUDA_ARCH__ >= 700)
-#define __GK_PAIR_ATOMICS (__CUDA_ARCH__ >= 600)
+#define __GK_ATOMICS (__GK_ARCH >= 700)
+#define __GK_PAIR_ATOMICS (__GK_ARCH >= 600)
 #ifndef __CUDA_NO_HALF_CONVERSIONS__
 #define __GK_CONVERSIONS 1
 #endif

@@ -11,7 +11,16 @@
 #define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
 #define CUDART_VERSION 12060
 #define __CUDART_API_VERSION CUDART_VERSION
+#ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
+#endif
+
+// The architecture whose functions are declared. The host half reads device code too, and has them all.
+#ifdef __CUDA_ARCH__
+#define __GK_ARCH __CUDA_ARCH__
+#else
+#define __GK_ARCH 9990
+#endif
 
 // clang always behaves as nvcc does with these two options.
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
@@ -22,7 +31,11 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#ifdef __CUDA_ARCH__
+#define __managed__ __attribute__((device, section("gk.managed")))
+#else
 #define __managed__ __attribute__((device))
+#endif
 
 // __noinline__ and __restrict__ are keywords of clang's. A macro for the first would break the
 // standard library's __attribute__((__noinline__)).

@@ -11,10 +11,12 @@ mod capabilities;
 mod emit;
 mod frontend;
 mod ir;
+mod isolation;
 mod layout;
 mod limits;
 mod passes;
 mod prelude;
+pub mod program;
 mod translate;
 
 use gpukernel_abi::{Artifact, Diagnostic, Kernel, Refusal};
@@ -23,10 +25,8 @@ use inkwell::context::Context;
 
 use crate::frontend::Unit;
 pub use crate::frontend::{Toolchain, toolchain};
+use crate::isolation::isolated;
 pub use crate::limits::Limits;
-
-/// Types and expressions are walked recursively, and templates nest them a thousand deep.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Compiles the selected kernels.
 pub fn compile(request: &Request) -> Response {
@@ -90,20 +90,4 @@ fn untranslated(unit: Unit<'_>, checked: bool) -> Artifact {
     }
     artifact.types = unit.types;
     artifact
-}
-
-/// Runs `work` on a stack of its own, where a panic fails this source alone.
-fn isolated<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(STACK_BYTES);
-        let thread = builder.spawn_scoped(scope, work).map_err(|error| {
-            Diagnostic::error(format!("cannot start the compiler's thread: {error}"))
-        })?;
-        thread.join().map_err(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-            Diagnostic::error(format!("internal compiler error: {text}"))
-                .with_help("this is a bug in gpukernel; please report it with the source")
-        })
-    })
 }

@@ -6,7 +6,7 @@
 
 #if __has_include(<cuda/__barrier/aligned_size.h>)
 #include <cuda/__barrier/aligned_size.h>
-#elif __has_include(<cuda/barrier>) && __CUDA_ARCH__ >= 700
+#elif __has_include(<cuda/barrier>) && __GK_ARCH >= 700
 #include <cuda/barrier>
 #else
 namespace cuda {

@@ -21,7 +21,7 @@ template <class Group, class T, class Op> __GK_DEVICE T reduce_warp(const Group&
     return reduce_lanes(group, value, op);
 }
 
-#if __CUDA_ARCH__ >= 800
+#if __GK_ARCH >= 800
 #define __GK_REDUCE(T, Op, function, Operand)                                          \
     template <class Group> __GK_DEVICE T reduce_warp(const Group& group, T value, Op<T>) { \
         return function(group.__members.mask, Operand(value));                         \

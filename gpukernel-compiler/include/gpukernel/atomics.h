@@ -6,7 +6,7 @@
 #include "primitives.h"
 
 // Every scope gets the device-wide operation: no other processor touches a kernel's memory.
-#if __CUDA_ARCH__ >= 600
+#if __GK_ARCH >= 600
 #define __GK_ATOMIC(name, T, parameters, ...)              \
     __GK_DEVICE T name parameters { __VA_ARGS__; }         \
     __GK_DEVICE T name##_block parameters { __VA_ARGS__; } \
@@ -64,17 +64,17 @@ __GK_ATOMIC_UPDATE(atomicAdd, __atomic_fetch_add, float)
 __GK_ATOMIC(atomicExch, float, (float* address, float value),
             return __builtin_bit_cast(float, atomicExch((unsigned*)address, __builtin_bit_cast(unsigned, value))))
 
-#if __CUDA_ARCH__ >= 600
+#if __GK_ARCH >= 600
 __GK_ATOMIC_UPDATE(atomicAdd, __atomic_fetch_add, double)
 #endif
 
-#if __CUDA_ARCH__ >= 700
+#if __GK_ARCH >= 700
 __GK_DEVICE unsigned short atomicCAS(unsigned short* address, unsigned short compare, unsigned short value) {
     return __gk_compare_and_swap(address, compare, value);
 }
 #endif
 
-#if __CUDA_ARCH__ >= 900
+#if __GK_ARCH >= 900
 
 // CUDA promises atomicity for each element, not for the vector.
 __GK_ATOMIC(atomicAdd, float2, (float2* address, float2 value),

@@ -16,13 +16,13 @@ __attribute__((noreturn)) __GK_DEVICE void __trap() { __builtin_trap(); }
 __GK_DEVICE void __brkpt() { __builtin_trap(); }
 __GK_DEVICE void __prof_trigger(int) {}
 
-#if __CUDA_ARCH__ >= 900
+#if __GK_ARCH >= 900
 // A launch starts only when the one before it on its stream has ended, so these have nothing to do.
 __GK_DEVICE void cudaGridDependencySynchronize() {}
 __GK_DEVICE void cudaTriggerProgrammaticLaunchCompletion() {}
 #endif
 
-#if __CUDA_ARCH__ >= 700
+#if __GK_ARCH >= 700
 // CUDA allows a sleep to take no time.
 __GK_DEVICE void __nanosleep(unsigned nanoseconds) {
     if (__gk_ptx()) asm volatile("nanosleep.u32 %0;" ::"r"(nanoseconds));

@@ -80,7 +80,7 @@ __GK_DEVICE unsigned __urhadd(unsigned x, unsigned y) { return (x | y) - ((x ^ y
 __GK_DEVICE unsigned __sad(int x, int y, unsigned z) { return z + unsigned(max(x, y)) - unsigned(min(x, y)); }
 __GK_DEVICE unsigned __usad(unsigned x, unsigned y, unsigned z) { return z + max(x, y) - min(x, y); }
 
-#if __CUDA_ARCH__ >= 610
+#if __GK_ARCH >= 610
 #define __GK_DOT_PRODUCTS(T, dot4, Half, Byte, Halves, Bytes)                                      \
     __GK_DEVICE T __dp4a(T a, T b, T c) { return __gk::dot4(a, b, c); }                            \
     __GK_DEVICE T __dp2a_lo(T a, T b, T c) { return __gk::dot2<Half, Byte>(a, b, c); }             \

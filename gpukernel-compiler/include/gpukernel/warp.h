@@ -69,7 +69,7 @@ template <class = void> __GK_DEVICE unsigned __ballot(int predicate) { return __
 template <class = void> __GK_DEVICE int __any(int predicate) { return __any_sync(__activemask(), predicate); }
 template <class = void> __GK_DEVICE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 
-#if __CUDA_ARCH__ >= 700
+#if __GK_ARCH >= 700
 
 #define __GK_MATCH(T, Bits, suffix)                                                                  \
     __GK_DEVICE unsigned __match_any_sync(unsigned mask, T value) {                                  \
@@ -92,7 +92,7 @@ __GK_MATCH(double, long long, i64)
 
 #endif
 
-#if __CUDA_ARCH__ >= 800
+#if __GK_ARCH >= 800
 
 #define __GK_REDUCE(name, T, operation) \
     __GK_DEVICE T name(unsigned mask, T value) { return __nvvm_redux_sync_##operation(value, mask); }

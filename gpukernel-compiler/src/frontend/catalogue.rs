@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::debug_info::{self, Metadata, TypeTable, names::Aliases};
-use super::kernels::{self, Candidate};
+use super::kernels::{self, Candidate, Wanted};
 use super::part::Part;
 use super::repairs::reach;
 use super::report::Answer;
@@ -37,7 +37,7 @@ impl<'ctx, 'a> Catalogue<'ctx, 'a> {
             Language::Cuda => Aliases::new(metadata.nodes(), &source.name),
             _ => Aliases::default(),
         };
-        let kernels = kernels::find(module, metadata, &aliases);
+        let kernels = kernels::find(module, metadata, &aliases, Wanted::Users);
         let errors = reach::errors(module);
         read(&Catalogue { module, metadata, source, aliases, errors, kernels })
     }
@@ -80,7 +80,8 @@ impl<'ctx, 'a> Catalogue<'ctx, 'a> {
         let (kernels, refused) = kernels::declare(&mut table, self.module, selected, is_cuda);
         let mut variables = Vec::new();
         if is_cuda {
-            variables = debug_info::variables(&mut table, self.module, self.metadata);
+            variables =
+                debug_info::variables(&mut table, self.module, self.metadata, Wanted::Users);
             if with_structs {
                 debug_info::add_plain_structs(&mut table, self.metadata, &self.source.name);
             }

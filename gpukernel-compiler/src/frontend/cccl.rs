@@ -8,7 +8,7 @@
 use std::path::{Path, PathBuf};
 
 use gpukernel_abi::Diagnostic;
-use gpukernel_build::Request;
+use gpukernel_build::Options;
 use gpukernel_build::cccl::{INSTALL, Package, VARIABLE};
 
 use super::HEADER_PREFIX;
@@ -36,14 +36,14 @@ fn search_flag(folder: &str) -> String {
 
 /// clang's arguments, to go between the one for our own headers and the request's. The package is left out if the
 /// request's folders hold any of the libraries, since releases do not mix.
-pub fn arguments(request: &Request) -> Result<Vec<String>, Diagnostic> {
-    let mut folders = request.options.include.iter().map(|folder| request.root.join(folder));
+pub fn arguments(root: &Path, options: &Options) -> Result<Vec<String>, Diagnostic> {
+    let mut folders = options.include.iter().map(|folder| root.join(folder));
     let has_own = folders.any(|folder| Package::at(folder).is_some());
     let package = Package::find().map_err(|error| {
         let help = "give the folder that holds `cub`, `thrust` and `cuda`, or `none`";
         Diagnostic::error(error.to_string()).with_help(help)
     })?;
-    let standard = request.options.std.as_deref().unwrap_or_default();
+    let standard = options.std.as_deref().unwrap_or_default();
     let is_early = ["98", "03", "11", "14"].iter().any(|year| standard.ends_with(year));
     let suits = |package: Package| !is_early || package.version() < Some(FIRST_FOR_CXX17);
 

@@ -1,7 +1,9 @@
 //! Compiles CUDA C++ to an NVPTX module.
 
+use std::path::Path;
+
 use gpukernel_abi::Diagnostic;
-use gpukernel_build::Request;
+use gpukernel_build::{Options, Request};
 use inkwell::context::Context;
 use inkwell::module::Module;
 
@@ -13,28 +15,33 @@ use super::{HEADER_PREFIX, probes, repairs};
 /// How many errors clang reports by default.
 const ERROR_LIMIT: usize = 20;
 
-const FLAGS: &[&str] = &[
+pub const FLAGS: &[&str] = &[
     "-x cuda --cuda-device-only --cuda-feature=+ptx85",
-    // An installed toolkit must make no difference.
-    "-nocudainc -nocudalib --cuda-path=<none> -Wno-unknown-cuda-version",
-    // The default id is a hash of the source's absolute path.
-    "-fuse-cuid=none",
     "-g --cuda-noopt-device-debug -Xclang -debug-info-kind=standalone",
-    "-ffp-contract=fast -fsigned-char",
+    "-ffp-contract=fast",
     // `new` gives null when the heap is full.
     "-fcheck-new",
     repairs::FLAGS,
-    // What nvcc accepts.
     super::tolerance::FLAGS,
-    "-Xclang -fcuda-allow-variadic-functions -Wno-return-mismatch -Wno-increment-bool",
-    "-Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal",
-    "-Wno-missing-template-arg-list-after-template-kw -Wno-invalid-constexpr",
-    "-Wno-enum-constexpr-conversion -Wno-dynamic-exception-spec -Wno-non-pod-varargs",
-    "-Wno-writable-strings -Wno-pragma-once-outside-header -Wno-vla-cxx-extension",
+    DIALECT_FLAGS,
 ];
 
+/// The flags that host code needs too.
+pub const DIALECT_FLAGS: &str = concat!(
+    // An installed toolkit must make no difference.
+    "-nocudainc -nocudalib --cuda-path=<none> -Wno-unknown-cuda-version ",
+    // The default id is a hash of the source's absolute path.
+    "-fuse-cuid=none -fsigned-char ",
+    // What nvcc accepts.
+    "-Xclang -fcuda-allow-variadic-functions -Wno-return-mismatch -Wno-increment-bool ",
+    "-Wno-register -Wno-c++11-narrowing -Wno-reserved-user-defined-literal ",
+    "-Wno-missing-template-arg-list-after-template-kw -Wno-invalid-constexpr ",
+    "-Wno-enum-constexpr-conversion -Wno-dynamic-exception-spec -Wno-non-pod-varargs ",
+    "-Wno-writable-strings -Wno-pragma-once-outside-header -Wno-vla-cxx-extension",
+);
+
 /// Names local arrays, and guards divisions before LLVM can fold one by zero away.
-const CHECKED_FLAGS: &str = "-fno-discard-value-names -Xclang -fsanitize=integer-divide-by-zero \
+pub const CHECKED_FLAGS: &str = "-fno-discard-value-names -Xclang -fsanitize=integer-divide-by-zero \
     -Xclang -fsanitize-trap=integer-divide-by-zero";
 
 /// The module has a [probe](probes) for each of `names`.
@@ -64,15 +71,16 @@ pub fn compile<'ctx>(
         flags: FLAGS,
         args: &args,
     };
-    let (output, module) = report.check(repairs::compile(context, &job, own))?;
+    let (output, module) =
+        report.check(repairs::compile(context, &job, own, repairs::Reading::Kernels))?;
     report.inputs.extend(output.headers);
     report.absent.extend(output.absent);
     report.diagnostics.extend(output.diagnostics);
     module.ok_or(Failed)
 }
 
-fn arguments(request: &Request, source: &SourceFile) -> Result<Vec<String>, Diagnostic> {
-    let options = &request.options;
+/// The language, the architecture and our headers. The user's folders and macros are left to the caller.
+pub fn common_arguments(root: &Path, options: &Options) -> Result<Vec<String>, Diagnostic> {
     let arch = options.arch.as_deref().unwrap_or("sm_80");
     let mut args = vec![
         format!("-std={}", options.std.as_deref().unwrap_or("c++17")),
@@ -81,12 +89,18 @@ fn arguments(request: &Request, source: &SourceFile) -> Result<Vec<String>, Diag
         format!("--system-header-prefix={HEADER_PREFIX}"),
         format!("-include{HEADER_PREFIX}cuda_runtime.h"),
     ];
-    args.extend(super::cccl::arguments(request)?);
-    if options.checked {
-        args.extend(CHECKED_FLAGS.split(' ').map(str::to_owned));
-    }
+    args.extend(super::cccl::arguments(root, options)?);
     if options.fast_math {
         args.push("-D__USE_FAST_MATH__".to_owned());
+    }
+    Ok(args)
+}
+
+fn arguments(request: &Request, source: &SourceFile) -> Result<Vec<String>, Diagnostic> {
+    let options = &request.options;
+    let mut args = common_arguments(&request.root, options)?;
+    if options.checked {
+        args.extend(CHECKED_FLAGS.split(' ').map(str::to_owned));
     }
     for define in &options.defines {
         source::split_define(define)?;

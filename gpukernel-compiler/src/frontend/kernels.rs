@@ -35,12 +35,20 @@ impl Candidate<'_, '_> {
     }
 }
 
-/// Every kernel that the module defines, in its order, but for those that Thrust and CUB launch
-/// from their own host code.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Wanted {
+    /// What Rust code can name. That leaves out constants, and the kernels of Thrust and CUB.
+    Users,
+    /// What the file's own host code may use.
+    All,
+}
+
+/// The kernels that the module defines, in its order.
 pub fn find<'ctx, 'a>(
     module: &Module<'ctx>,
     metadata: &'a Metadata<'a>,
     aliases: &names::Aliases,
+    wanted: Wanted,
 ) -> Vec<Candidate<'ctx, 'a>> {
     let annotations = annotations(metadata);
     let defined = module.get_functions().filter(|it| it.count_basic_blocks() > 0);
@@ -54,7 +62,8 @@ pub fn find<'ctx, 'a>(
         }
         let subprogram = metadata.attached(&symbol, "dbg");
         let location = subprogram.and_then(names::location);
-        if location.is_some_and(|it| it.file.starts_with(HEADER_PREFIX)) {
+        if wanted == Wanted::Users && location.is_some_and(|it| it.file.starts_with(HEADER_PREFIX))
+        {
             return None;
         }
         let full = subprogram.map(names::qualified).filter(|name| !name.is_empty());

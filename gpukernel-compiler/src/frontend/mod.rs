@@ -2,9 +2,9 @@
 
 mod catalogue;
 mod cccl;
-mod clang;
+pub(crate) mod clang;
 mod cleanup;
-mod cuda;
+pub(crate) mod cuda;
 mod debug_info;
 pub(crate) mod import;
 mod indices;
@@ -24,16 +24,19 @@ mod preserve;
 mod probes;
 mod ptx_text;
 mod repairs;
-mod report;
+pub(crate) mod report;
 mod selection;
-mod source;
+pub(crate) mod source;
 mod tolerance;
 mod unit;
+pub(crate) mod whole;
 
 pub use clang::{Toolchain, toolchain};
 pub(crate) use cleanup::clean_up;
+pub(crate) use kernels::demangle;
 pub use load::{load, respond};
 pub(crate) use ptx_text::has_address;
+pub(crate) use repairs::Reading;
 
 use crate::ir::HEADER_PREFIX;
 pub use unit::{KernelDecl, Unit, VariableDecl};

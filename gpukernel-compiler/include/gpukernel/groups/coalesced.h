@@ -115,7 +115,7 @@ template <class Group> __GK_DEVICE coalesced_group binary_partition(const Group&
     return {predicate ? chosen : all ^ chosen, divided && predicate, divided ? 2u : 1u};
 }
 
-#if __CUDA_ARCH__ >= 700
+#if __GK_ARCH >= 700
 template <class Group, class Label> __GK_DEVICE coalesced_group labeled_partition(const Group& parent, Label label) {
     unsigned all = parent.__members.mask, peers = __match_any_sync(all, (unsigned long long)label);
     unsigned leader = peers & -peers, leaders = __ballot_sync(all, leader == 1u << __detail::lane());

@@ -45,6 +45,9 @@ const FLAGS: &[&str] = &[
 const IGNORED_VARIABLES: &[&str] =
     &["CCC_OVERRIDE_OPTIONS", "CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH"];
 
+/// How the paths of the C and C++ libraries' headers start.
+const SYSTEM_FOLDERS: [&str; 3] = ["/usr/include/", "/usr/lib", "/usr/bin/"];
+
 pub struct Job<'a> {
     pub root: &'a Path,
     /// What messages call the input.
@@ -174,7 +177,18 @@ impl Job<'_> {
         let theirs = |line: &&str| !line.trim_start_matches("./").starts_with(HEADER_PREFIX);
         let unescaped = |line: &str| line.replace("\\\"", "\"").replace("\\\\", "\\");
         let paths = list.lines().filter(theirs).map(unescaped);
-        paths.map(|path| absolute(self.root, path.as_ref())).collect()
+        let is_given = |path: &str| {
+            let folders = self
+                .args
+                .iter()
+                .filter_map(|it| it.strip_prefix("-I").or(it.strip_prefix("-isystem")));
+            folders.map(Path::new).any(|folder| Path::new(path).starts_with(folder))
+        };
+        let has_all = self.args.iter().any(|arg| arg == "-sys-header-deps");
+        let is_systems = |path: &String| {
+            has_all && SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !is_given(path)
+        };
+        paths.filter(|it| !is_systems(it)).map(|path| absolute(self.root, path.as_ref())).collect()
     }
 }
 

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 pub use self::metadata::{Metadata, Node, symbol, unquote};
 pub use self::types::TypeTable;
+use super::kernels::Wanted;
 use super::{HEADER_PREFIX, VariableDecl};
 
 /// NVPTX's address spaces of `__device__` and `__constant__` variables.
@@ -53,6 +54,7 @@ pub fn variables<'a>(
     table: &mut TypeTable<'a>,
     module: &Module<'_>,
     metadata: &'a Metadata<'a>,
+    wanted: Wanted,
 ) -> Vec<VariableDecl> {
     let mut variables = Vec::new();
     for global in module.get_globals() {
@@ -64,16 +66,19 @@ pub fn variables<'a>(
         };
         let ty = node.child("type");
         let users = names::location(node).is_some_and(|it| !it.file.starts_with(HEADER_PREFIX));
-        let visible = users && node.field("name").is_some() && names::at_namespace_scope(node);
-        if !(on_device && visible)
-            || names::is_const(ty)
-            || symbol.starts_with(super::probes::PREFIX)
-        {
+        let visible = node.field("name").is_some() && names::at_namespace_scope(node);
+        let is_wanted = match names::is_const(ty) {
+            true => users && wanted == Wanted::All,
+            false => users || wanted == Wanted::All,
+        };
+        if !(on_device && visible && is_wanted) || symbol.starts_with(super::probes::PREFIX) {
             continue;
         }
         global.set_linkage(Linkage::External);
-        global.set_externally_initialized(true);
-        global.set_constant(false);
+        if !names::is_const(ty) {
+            global.set_externally_initialized(true);
+            global.set_constant(false);
+        }
         let name = match node.field("templateParams") {
             Some(_) => super::kernels::demangle(&symbol),
             None => names::qualified(node),

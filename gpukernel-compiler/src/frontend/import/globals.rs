@@ -31,6 +31,7 @@ struct Buffer {
     initial: Vec<u8>,
     relocations: Vec<Relocation>,
     constant: bool,
+    managed: bool,
 }
 
 pub struct Pool<'m> {
@@ -56,6 +57,7 @@ impl<'m> Globals<'m> {
         if let Ok(index) = self.own_buffer(global) {
             self.buffers[index as usize].declared = Some((name, ty));
             self.buffers[index as usize].constant = global.ty().address_space() == Some(CONSTANT);
+            self.buffers[index as usize].managed = global.is_managed();
         }
     }
 
@@ -65,14 +67,14 @@ impl<'m> Globals<'m> {
 
     pub fn finish(self) -> Vec<Variable> {
         let variable =
-            |Buffer { symbol, declared, size, initial, relocations, constant }| Variable {
+            |Buffer { symbol, declared, size, initial, relocations, constant, managed }| Variable {
                 symbol,
                 declared,
                 size,
                 initial: Compressed::new(&initial),
                 relocations,
                 constant,
-                managed: false,
+                managed,
             };
         self.buffers.into_iter().map(variable).collect()
     }

@@ -7,6 +7,8 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
 
+use inkwell::module::Module;
+
 use super::value::attribute_kind;
 use super::{IntPredicate, Opcode, Val, ffi};
 
@@ -19,6 +21,30 @@ impl Val<'_> {
     pub fn replace_uses(self, with: Self) {
         assert!(self.is(LLVMIsAInstruction) && self != with && self.ty() == with.ty());
         ffi!(LLVMReplaceAllUsesWith, self.0, with.0);
+    }
+
+    pub fn set_name(self, name: &str) {
+        ffi!(LLVMSetValueName2, self.0, name.as_ptr().cast(), name.len());
+    }
+
+    /// Gives one of a module's constructors the first priority that is not the system's.
+    pub fn construct_first(self, module: &Module<'_>) {
+        let list = Val::globals(module).find(|it| it.name() == "llvm.global_ctors");
+        let Some((list, entries)) = list.and_then(|it| Some((it, it.initializer()?))) else {
+            return;
+        };
+        let entry_type = ffi!(LLVMTypeOf, entries.operand(0).0);
+        let changed = entries.operands().map(|entry| {
+            let mut fields: Vec<_> = entry.operands().map(|field| field.0).collect();
+            if entry.operand(1) == self {
+                let integer = ffi!(LLVMTypeOf, fields[0]);
+                fields[0] = ffi!(LLVMConstInt, integer, 101, 0);
+            }
+            ffi!(LLVMConstNamedStruct, entry_type, fields.as_mut_ptr(), fields.len() as u32)
+        });
+        let mut changed: Vec<_> = changed.collect();
+        let array = ffi!(LLVMConstArray2, entry_type, changed.as_mut_ptr(), changed.len() as u64);
+        ffi!(LLVMSetInitializer, list.0, array);
     }
 
     /// Removes attributes from the result and the pointer parameters of a function or a call.

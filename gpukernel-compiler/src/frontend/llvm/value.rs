@@ -76,6 +76,11 @@ impl<'m> Val<'m> {
         module.get_globals().filter_map(|global| Self::new(global.as_value_ref()))
     }
 
+    pub fn aliases(module: &'m Module<'_>) -> impl Iterator<Item = Self> {
+        let first = Self::new(ffi!(LLVMGetFirstGlobalAlias, module.as_mut_ptr()));
+        successors(first, |alias| Self::new(ffi!(LLVMGetNextGlobalAlias, alias.0)))
+    }
+
     pub(super) fn is(self, kind: Getter) -> bool {
         !ffi!(kind, self.0).is_null()
     }
@@ -138,6 +143,13 @@ impl<'m> Val<'m> {
     pub fn parent_function(self) -> Option<Self> {
         let block = self.is(LLVMIsAInstruction).then(|| ffi!(LLVMGetInstructionParent, self.0))?;
         Self::new(ffi!(LLVMGetBasicBlockParent, block))
+    }
+
+    /// Whether it is a variable in the section that `__managed__` stands for.
+    pub fn is_managed(self) -> bool {
+        assert!(self.is(LLVMIsAGlobalVariable));
+        let section = ffi!(LLVMGetSection, self.0);
+        !section.is_null() && ffi!(std::ffi::CStr::from_ptr, section) == c"gk.managed"
     }
 
     /// Whether it is constant data whose address means nothing, such as a string literal.

@@ -51,7 +51,7 @@ pub fn compile(
         metadata: &metadata,
         table: TypeTable::new(Aliases::default()),
     };
-    let all = kernels::find(&module, &metadata, &file.table.aliases);
+    let all = kernels::find(&module, &metadata, &file.table.aliases, kernels::Wanted::Users);
 
     let answer = |selection: Selection| {
         let selected = selection::select(&all, &selection, source);

@@ -34,14 +34,33 @@ pub const FLAGS: &str = "-fstrict-aliasing";
 /// Messages come with their places in the repaired text, which lead back to its tokens.
 const ROUND_FLAGS: [&str; 3] =
     ["-ferror-limit=0", "-Xclang", "-fno-diagnostics-use-presumed-location"];
+/// They have done their work once the source is preprocessed.
+const SPENT_FLAGS: [&str; 4] = ["-D", "-Wp,", "-include", "--include="];
 const SUPPORT: &str = "#include <gpukernel/repairs.h>\n";
 const MOST_ROUNDS: usize = 40;
+
+/// What a source is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    /// Its kernels alone, so code with errors is taken out.
+    Kernels,
+    /// The halves of a whole program lose no code.
+    DeviceHalf,
+    HostHalf,
+}
+
+impl Reading {
+    fn needs(self, module: &Module<'_>) -> table::Needs {
+        if self == Self::HostHalf { table::Needs::default() } else { table::Needs::of(module) }
+    }
+}
 
 /// Runs `job`, whose text has the user's at `own`. There is no module if an error stands.
 pub fn compile<'ctx>(
     context: &'ctx Context,
     job: &Job<'_>,
     own: Range<usize>,
+    reading: Reading,
 ) -> Result<(Output, Option<Module<'ctx>>), Diagnostic> {
     let mut output = job.run()?;
     let mut files = read_files(job, own.clone(), &output.headers);
@@ -49,12 +68,17 @@ pub fn compile<'ctx>(
         output = Copies::of(job, own.clone(), &files, |_| None).run(job)?;
     }
     let module = output.bitcode.as_ref().map(|it| clang::parse(context, it)).transpose()?;
-    let needs = module.as_ref().map(table::Needs::of).unwrap_or_default();
+    let needs = module.as_ref().map(|it| reading.needs(it)).unwrap_or_default();
     if output.is_stopped || !needs.any() && !can_be_mended(&output.diagnostics) {
         return Ok((output, module));
     }
 
     let mut expanded = Copies::of(job, own.clone(), &files, |_| None).preprocess(job)?;
+    let is_error = |it: &Diagnostic| it.severity == Severity::Error;
+    let is_complete = expanded.missing.is_empty() && !expanded.diagnostics.iter().any(is_error);
+    if reading != Reading::Kernels && !is_complete {
+        return Ok((output, module));
+    }
     files = read_files(job, own.clone(), &expanded.headers);
     // Macros that configure the half types must precede their headers.
     let with_halves = !files.iter().any(|it| it.text.contains("__CUDA_NO_"));
@@ -89,7 +113,8 @@ pub fn compile<'ctx>(
     if !table::apply_needs(&mut draft, &needs) && module.is_some() {
         return Ok((output, module));
     }
-    let (diagnostics, module) = rounds(context, job, draft, isolation, &output.diagnostics)?;
+    let (diagnostics, module) =
+        rounds(context, job, draft, isolation, reading, &output.diagnostics)?;
     Ok((Output { diagnostics, ..output }, module))
 }
 
@@ -108,9 +133,10 @@ fn rounds<'ctx>(
     job: &Job<'_>,
     mut draft: Draft<'_, '_>,
     mut isolation: Isolation<'_, '_>,
+    reading: Reading,
     original: &[Diagnostic],
 ) -> Result<(Vec<Diagnostic>, Option<Module<'ctx>>), Diagnostic> {
-    let is_spent = |arg: &&String| arg.starts_with("-D") || arg.starts_with("-include");
+    let is_spent = |arg: &&String| SPENT_FLAGS.iter().any(|flag| arg.starts_with(flag));
     let mut args: Vec<_> = job.args.iter().filter(|arg| !is_spent(arg)).cloned().collect();
     args.extend(ROUND_FLAGS.map(String::from));
     let mut errors = Vec::new();
@@ -131,7 +157,7 @@ fn rounds<'ctx>(
         let before = (draft.edits.count, draft.edits.appendix.len());
         if let Some(bitcode) = &output.bitcode {
             let module = clang::parse(context, bitcode)?;
-            if table::apply_needs(&mut draft, &table::Needs::of(&module)) {
+            if table::apply_needs(&mut draft, &reading.needs(&module)) {
                 continue;
             }
             asm::paste_strings(&module);
@@ -143,7 +169,7 @@ fn rounds<'ctx>(
             let warnings = faults.into_iter().filter(is_shown).map(|it| it.shown);
             return Ok((isolation.warnings().into_iter().chain(warnings).collect(), Some(module)));
         }
-        if !table::apply(&mut draft, &mut faults) {
+        if !table::apply(&mut draft, &mut faults) && reading == Reading::Kernels {
             isolation.take_out(&mut draft.edits, &faults);
         }
         errors = faults.into_iter().filter(Fault::is_error).map(|it| it.shown).collect();

@@ -1,0 +1,112 @@
+//! The device half of a file.
+
+use gpukernel_abi::image::Image;
+use gpukernel_abi::{Artifact, Diagnostic, Severity, Signature, Types, Variable};
+use gpukernel_build::Options;
+use inkwell::context::Context;
+use inkwell::module::Module;
+use rustc_hash::FxHashMap;
+
+use super::arguments::Input;
+use super::relocatable::{Code, Settings};
+use crate::frontend::import::Globals;
+use crate::frontend::llvm::{DataLayout, Val};
+use crate::frontend::report::{Failed, Report};
+use crate::frontend::{Reading, cuda, whole};
+
+/// What the host half needs of it.
+pub struct Half {
+    pub payload: Payload,
+    /// By symbol, the size of each parameter. A kernel that is refused has none.
+    pub kernels: FxHashMap<String, Vec<u64>>,
+    pub managed: Vec<Variable>,
+}
+
+pub enum Payload {
+    Image(Image),
+    Relocatable(Code),
+}
+
+pub fn half(input: &Input<'_>, report: &mut Report) -> Result<Half, Failed> {
+    let (job, context) = (input.job, Context::create());
+    let module = compile(&context, input, report)?;
+    let sizes = |signature: &Signature, types: &Types| {
+        (signature.symbol.clone(), signature.params.iter().map(|it| types[it.ty].size).collect())
+    };
+    let no_sizes = |it: &gpukernel_abi::Refusal| (it.signature.symbol.clone(), Vec::new());
+    if !job.relocatable {
+        let artifact = translate(module, &input.options(), report)?;
+        let kernels = artifact.kernels.iter().map(|it| sizes(&it.signature, &artifact.types));
+        return Ok(Half {
+            payload: Payload::Image(image(&artifact, job.arch())),
+            kernels: kernels.chain(artifact.refused.iter().map(no_sizes)).collect(),
+            managed: artifact.variables.into_iter().filter(|it| it.managed).collect(),
+        });
+    }
+    let (id, arch) = (input.id.clone(), job.arch());
+    let settings = Settings { id, arch, fast_math: job.fast_math, checked: job.checked };
+    let bitcode = module.write_bitcode_to_memory().as_slice().to_vec();
+    let part = whole::part(&module);
+    let mut globals = Globals::new(DataLayout::of(&module));
+    for global in Val::globals(&module).filter(|it| it.is_managed()) {
+        if let Some(decl) = part.variables.iter().find(|it| it.symbol == global.name()) {
+            globals.declare(global, decl.name.clone(), decl.ty);
+        }
+    }
+    let kernels = part.kernels.iter().map(|it| sizes(&it.signature, &part.types));
+    Ok(Half {
+        payload: Payload::Relocatable(Code { settings, bitcode }),
+        kernels: kernels.chain(part.refused.iter().map(no_sizes)).collect(),
+        managed: globals.finish().into_iter().filter(|it| it.managed).collect(),
+    })
+}
+
+pub fn compile<'ctx>(
+    context: &'ctx Context,
+    input: &Input<'_>,
+    report: &mut Report,
+) -> Result<Module<'ctx>, Failed> {
+    let args = arguments(input);
+    whole::compile(context, &input.clang_job(cuda::FLAGS, &args), Reading::DeviceHalf, report)
+}
+
+pub fn preprocess(input: &Input<'_>, report: &mut Report) -> Result<Vec<u8>, Failed> {
+    let args = [arguments(input), vec!["-E".to_owned()]].concat();
+    let output = report.check(input.clang_job(cuda::FLAGS, &args).run())?;
+    let has_error = output.diagnostics.iter().any(|it| it.severity == Severity::Error);
+    report.inputs.extend(output.headers);
+    report.diagnostics.extend(output.diagnostics);
+    output.bitcode.filter(|_| !has_error).ok_or(Failed)
+}
+
+fn arguments(input: &Input<'_>) -> Vec<String> {
+    let mut args = [&input.args[..], &input.host_flags.for_device].concat();
+    if input.job.checked {
+        args.extend(cuda::CHECKED_FLAGS.split_whitespace().map(String::from));
+    }
+    if input.job.no_fmad {
+        args.push("-ffp-contract=off".to_owned());
+    }
+    args
+}
+
+/// Translates every kernel, and warns of each that is refused.
+pub fn translate(
+    module: Module<'_>,
+    options: &Options,
+    report: &mut Report,
+) -> Result<Artifact, Failed> {
+    let artifact = whole::artifact(module, |unit| crate::translate::translate(unit, options));
+    let artifact = report.check(artifact)?;
+    report.check(artifact.validate().map_err(Diagnostic::error))?;
+    report.diagnostics.extend(artifact.refused.iter().map(|refusal| Diagnostic {
+        severity: Severity::Warning,
+        message: format!("{}, so launching it will fail", refusal.reason.message),
+        ..refusal.reason.clone()
+    }));
+    Ok(artifact)
+}
+
+pub fn image(artifact: &Artifact, arch: u32) -> Image {
+    Image { arch, artifact: artifact.to_bytes() }
+}
