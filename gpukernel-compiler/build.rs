@@ -6,6 +6,9 @@ use std::{env, fs};
 /// Macros of the C library that our headers use or cause to be defined.
 const STANDARD_MACROS: &[&str] = &["EOF", "INFINITY", "NAN", "NDEBUG", "NULL"];
 
+/// Spares a host compiler's user the warnings, wherever it finds the header.
+const QUIET: &str = "#ifndef __CUDA__\n#pragma GCC system_header\n#endif\n";
+
 fn main() -> Result<(), Box<dyn Error>> {
     // `include_dir!` does not tell cargo about files that are added to a folder.
     println!("cargo::rerun-if-changed=include");
@@ -49,7 +52,7 @@ fn shield(header: &str, names: &BTreeSet<&str>) -> String {
         hide += &format!("#pragma push_macro(\"{name}\")\n#undef {name}\n");
         restore += &format!("#pragma pop_macro(\"{name}\")\n");
     }
-    format!("{hide}#line 1\n{header}\n{restore}")
+    format!("{QUIET}{hide}#line 1\n{header}\n{restore}")
 }
 
 /// The single letters of a line of code, and its capitalised names without an underscore.

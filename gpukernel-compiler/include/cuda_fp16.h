@@ -50,8 +50,10 @@ typedef __half2 half2;
 
 // A library may derive its own type from __half_raw and give it device-only arithmetic. nvcc lets
 // host code use that while it compiles for the device, and clang needs a host function instead.
+#ifdef __CUDA_ARCH__
 #define __GK_HOST_OPERATOR(op)                                                                     \
     template <class T, class = typename std::enable_if<std::is_base_of<__half_raw, T>::value>::type> \
     T operator op(const T&, const T&);
 __GK_HOST_OPERATOR(+) __GK_HOST_OPERATOR(-) __GK_HOST_OPERATOR(*) __GK_HOST_OPERATOR(/)
 #undef __GK_HOST_OPERATOR
+#endif

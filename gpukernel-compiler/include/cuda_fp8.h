@@ -18,6 +18,26 @@ typedef enum __nv_fp8_interpretation_t { __NV_E4M3, __NV_E5M2 } __nv_fp8_interpr
 __GK_OPENCL(unsigned short, __gk_fp8_from_floats, (float, float, unsigned char, unsigned char), gk_fp8_from_floats);
 __GK_OPENCL(unsigned, __gk_fp8_to_halves, (unsigned short, unsigned char), gk_fp8_to_halves);
 
+#ifndef __CUDA_ARCH__
+// What prelude/float8.cl does for kernels.
+inline unsigned __gk_fp8_round(float a, bool is_e5m2, bool saturate) {
+    unsigned bits = __builtin_bit_cast(unsigned, a), magnitude = bits & 0x7fffffff, limit = (is_e5m2 ? 0x7c : 0x7f) - saturate;
+    unsigned rounded = (is_e5m2 ? __gk::narrow_format<2, 15>::round_magnitude : __gk::narrow_format<3, 7>::round_magnitude)(magnitude);
+    return magnitude > 0x7f800000 ? 0x7f : (rounded < limit ? rounded : limit) | (bits >> 24 & 0x80);
+}
+inline unsigned __gk_fp8_to_half(unsigned char a, bool is_e5m2) {
+    unsigned magnitude = a & 0x7f;
+    unsigned bits = is_e5m2 ? magnitude << 8 : __gk_half_from_float(__gk_half_to_float(magnitude << 7) * 256);
+    return magnitude > (is_e5m2 ? 0x7c : 0x7e) ? 0x7fff : bits | (a & 0x80) << 8;
+}
+inline unsigned short __gk_fp8_from_floats(float a, float b, unsigned char is_e5m2, unsigned char saturate) {
+    return __gk_fp8_round(a, is_e5m2, saturate) | __gk_fp8_round(b, is_e5m2, saturate) << 8;
+}
+inline unsigned __gk_fp8_to_halves(unsigned short a, unsigned char is_e5m2) {
+    return __gk_fp8_to_half(a, is_e5m2) | __gk_fp8_to_half(a >> 8, is_e5m2) << 16;
+}
+#endif
+
 namespace __gk {
 
 // A float that rounds to 8 bits as the argument would.

@@ -1,6 +1,16 @@
-// Included before every CUDA source, as nvcc does with its own.
+// Included before every CUDA source, as nvcc does with its own. A host compiler gets only the runtime API.
 #pragma once
 #define __CUDA_RUNTIME_H__
+
+#ifndef __CUDA__
+#include <cuda_runtime_api.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <vector_functions.h>
+#ifdef __cplusplus
+#include <utility>
+#endif
+#else
 
 #include <gpukernel/guards.h>
 
@@ -41,3 +51,5 @@ __GK_DEVICE void __glibcxx_assert_fail() {}
 #include <string.h>
 #include <time.h>
 #include <utility>
+
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 #define __DEVICE_FUNCTIONS_H__
 
+#ifdef __CUDA__
 #include <gpukernel/atomics.h>
 #include <gpukernel/execution.h>
 #include <gpukernel/heap.h>
@@ -10,3 +11,4 @@
 #include <gpukernel/printf.h>
 #include <gpukernel/simd.h>
 #include <gpukernel/warp.h>
+#endif

@@ -9,4 +9,8 @@
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 
+#ifdef __CUDA__
 constexpr int warpSize = 32;
+#else
+extern const int warpSize;
+#endif

@@ -2,6 +2,11 @@
 #pragma once
 #define __HOST_DEFINES_H__
 
+#define CUDART_VERSION 12060
+#define __CUDART_API_VERSION CUDART_VERSION
+
+// clang defines `__CUDA__` in both halves of a CUDA file. Any other file is a host compiler's.
+#ifdef __CUDA__
 #define __CUDACC__ 1
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 12
@@ -9,8 +14,6 @@
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDA_API_VER_MAJOR__ __CUDACC_VER_MAJOR__
 #define __CUDA_API_VER_MINOR__ __CUDACC_VER_MINOR__
-#define CUDART_VERSION 12060
-#define __CUDART_API_VERSION CUDART_VERSION
 #ifndef __CUDA_ARCH_LIST__
 #define __CUDA_ARCH_LIST__ __CUDA_ARCH__
 #endif
@@ -36,6 +39,17 @@
 #else
 #define __managed__ __attribute__((device))
 #endif
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+
+#else
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __launch_bounds__(...)
+#endif
 
 // __noinline__ and __restrict__ are keywords of clang's. A macro for the first would break the
 // standard library's __attribute__((__noinline__)).
@@ -43,7 +57,6 @@
 #define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 
 // Hints to NVIDIA's compiler that change no result.
 #define __grid_constant__

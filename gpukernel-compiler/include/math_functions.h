@@ -2,13 +2,18 @@
 #pragma once
 #define __MATH_FUNCTIONS_H__
 
+#ifdef __CUDA__
 #include <gpukernel/math/exact.h>
 #include <gpukernel/math/elementary.h>
 #include <gpukernel/math/fast.h>
 #include <gpukernel/math/rounding.h>
 #include <gpukernel/math/special.h>
 
+#ifdef __CUDA_ARCH__
 #include <gpukernel/math/builtins.h>
+#else
+#include <gpukernel/math/host.h>
+#endif
 
 #include <cmath>
 #include <cstdlib>
@@ -22,3 +27,4 @@ using ::coshf; using ::expf; using ::fabsf; using ::floorf; using ::fmodf; using
 using ::ldexpf; using ::logf; using ::log10f; using ::modff; using ::powf; using ::sinf;
 using ::sinhf; using ::sqrtf; using ::tanf; using ::tanhf;
 }  // namespace std
+#endif

@@ -2,6 +2,23 @@
 // __builtin_* and __atomic_* functions, and the __nvvm_* builtins that docs/compiler.md lists.
 #pragma once
 
+// What precedes the braces of a returned struct, in a header that C may include.
+#ifdef __cplusplus
+#define __GK_VALUE(T)
+#else
+#define __GK_VALUE(T) (T)
+#endif
+
+#ifndef __CUDA__
+// A host compiler has none of it, and reads only the functions that host code may call.
+#ifdef __cplusplus
+#define __GK_HOST_DEVICE inline
+#else
+#define __GK_HOST_DEVICE static __inline__
+#endif
+#define __GK_OPENCL(...) static_assert(true, "")
+#else
+
 #define __GK_DEVICE __attribute__((device, always_inline)) inline
 #define __GK_HOST_DEVICE __attribute__((host, device, always_inline)) inline
 
@@ -38,3 +55,5 @@ __attribute__((device, nothrow, nomerge)) void __gk_unsupported(const char* what
 // Reports a failed assertion of the literal `expression` at the user's line, and ends the thread.
 __attribute__((device, noreturn, nothrow, nomerge)) void __gk_assert_fail(const char* expression);
 }
+
+#endif

@@ -67,7 +67,20 @@ pub fn compile<'ctx>(
     report: &mut Report,
 ) -> Result<Module<'ctx>, Failed> {
     let args = arguments(input);
-    whole::compile(context, &input.clang_job(cuda::FLAGS, &args), Reading::DeviceHalf, report)
+    let job = input.clang_job(cuda::FLAGS, &args);
+    whole::compile(context, &job, Reading::DeviceHalf, report).inspect(join_statics)
+}
+
+/// In relocatable code, clang gives a `static` variable a suffix from where host code first uses it.
+/// The kernels before that place are left with the old name.
+fn join_statics(module: &Module<'_>) {
+    for global in module.get_globals() {
+        let name = global.get_name().to_string_lossy();
+        let old = name.rsplit_once("__static__").and_then(|(old, _)| module.get_global(old));
+        if let Some(old) = old.filter(|it| it.is_declaration()) {
+            old.as_pointer_value().replace_all_uses_with(global.as_pointer_value());
+        }
+    }
 }
 
 pub fn preprocess(input: &Input<'_>, report: &mut Report) -> Result<Vec<u8>, Failed> {

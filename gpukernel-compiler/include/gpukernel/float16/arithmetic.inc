@@ -138,6 +138,7 @@ __GK_ALL_OPERATORS(__GK_T2, 2, __hb, __h2div, __GK_PAIR(__GK_ONE * 0x10001u))
 #undef __GK_RELATION
 #undef __GK_ALL_OPERATORS
 
+#ifdef __CUDA__
 #define __GK_MATHS(prefix, name, result)                                           \
     prefix __GK_HOST_DEVICE __GK_T h##name(__GK_T a) {                             \
         float x = __GK_WIDEN(a);                                                   \
@@ -164,3 +165,4 @@ __GK_MATHS(template <class = void>, tanh, tanhf(x))
 __GK_MATHS(template <class = void>, tanh_approx, tanhf(x))
 
 #undef __GK_MATHS
+#endif

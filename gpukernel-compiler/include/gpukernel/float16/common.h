@@ -3,6 +3,7 @@
 
 #include <cuda_runtime.h>
 #include <gpukernel/capability.h>
+#include <type_traits>
 
 namespace __gk {
 
@@ -38,3 +39,10 @@ __GK_HOST_DEVICE float float_to_odd(long long value) {
 __GK_HOST_DEVICE int clamp(int value, int low, int high) { return value < low ? low : value > high ? high : value; }
 
 }  // namespace __gk
+
+#ifdef __CUDA_ARCH__
+#define __GK_ROUND_TO(T, name, mode, a) __float2##name##mode(a)
+#else
+#include <gpukernel/float16/host.h>
+#define __GK_ROUND_TO(T, name, mode, a) __gk::saturated<T>(__gk::whole##mode(a))
+#endif

@@ -27,10 +27,10 @@ __GK_HOST_DEVICE __GK_T __GK_NAME(__float2, _rd)(float a) { return __GK_PRIMITIV
     __GK_HOST_DEVICE __GK_T __GK_NAME(__##name##2, mode)(T a) { return __GK_NAME(__float2, mode)(__gk::float_to_odd(a)); }
 #define __GK_WIDE_INTEGER(T, name, mode) \
     __GK_FROM_INTEGER(T, name, mode)     \
-    __GK_HOST_DEVICE T __GK_NAME(__, 2##name##mode)(__GK_T a) { return __float2##name##mode(__GK_WIDEN(a)); }
+    __GK_HOST_DEVICE T __GK_NAME(__, 2##name##mode)(__GK_T a) { return __GK_ROUND_TO(T, name, mode, __GK_WIDEN(a)); }
 #define __GK_TO_NARROW_INTEGER(T, name, mode, low, high)                    \
     __GK_HOST_DEVICE T __GK_NAME(__, 2##name##mode)(__GK_T a) {             \
-        return __gk::clamp(__float2int##mode(__GK_WIDEN(a)), low, high);    \
+        return __gk::clamp(__GK_ROUND_TO(int, int, mode, __GK_WIDEN(a)), low, high); \
     }
 #define __GK_INTEGER_CONVERSIONS(mode)                               \
     __GK_WIDE_INTEGER(int, int, mode)                                \

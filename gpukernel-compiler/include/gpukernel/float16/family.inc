@@ -16,7 +16,9 @@
 
 #include "arithmetic.inc"
 
+#ifdef __CUDA__
 #include "threads.inc"
+#endif
 
 #undef __GK_T
 #undef __GK_T2

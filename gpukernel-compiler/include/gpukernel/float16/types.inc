@@ -1,4 +1,4 @@
-// Part of family.inc: the types, and the operations on their bits that the prelude provides.
+// Part of family.inc: the types, and the operations on their bits that the prelude or host.h provides.
 
 #define __GK_PRIMITIVE(operation) __GK_NAME(__gk_, _##operation)
 
@@ -23,6 +23,27 @@ __GK_DECLARE_BINARY(min)
 #undef __GK_EXPANDED
 #undef __GK_DECLARE
 #undef __GK_DECLARE_BINARY
+
+#ifndef __CUDA_ARCH__
+#define __GK_FORMAT __gk::__GK_NAME(format_, )
+#define __GK_DEFINE_BINARY(operation)                                                                                   \
+    inline unsigned short __GK_PRIMITIVE(operation)(unsigned short a, unsigned short b) { return __GK_FORMAT::operation(a, b); } \
+    inline unsigned __GK_PRIMITIVE(operation##2)(unsigned a, unsigned b) {                                              \
+        return __GK_FORMAT::operation(a, b) | unsigned(__GK_FORMAT::operation(a >> 16, b >> 16)) << 16;                 \
+    }
+inline float __GK_PRIMITIVE(to_float)(unsigned short a) { return __GK_FORMAT::to_float(a); }
+inline unsigned short __GK_PRIMITIVE(from_float)(float a) { return __GK_FORMAT::from_float(a); }
+inline unsigned __GK_PRIMITIVE(from_floats)(float a, float b) {
+    return __GK_FORMAT::from_float(a) | unsigned(__GK_FORMAT::from_float(b)) << 16;
+}
+inline unsigned short __GK_PRIMITIVE(fma)(unsigned short a, unsigned short b, unsigned short c) { return __GK_FORMAT::fma(a, b, c); }
+inline unsigned __GK_PRIMITIVE(fma2)(unsigned a, unsigned b, unsigned c) {
+    return __GK_FORMAT::fma(a, b, c) | unsigned(__GK_FORMAT::fma(a >> 16, b >> 16, c >> 16)) << 16;
+}
+__GK_DEFINE_BINARY(add) __GK_DEFINE_BINARY(sub) __GK_DEFINE_BINARY(mul) __GK_DEFINE_BINARY(max) __GK_DEFINE_BINARY(min)
+#undef __GK_DEFINE_BINARY
+#undef __GK_FORMAT
+#endif
 
 struct __align__(2) __GK_RAW {
     unsigned short x;
