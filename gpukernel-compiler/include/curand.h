@@ -1,7 +1,14 @@
 // cuRAND's host API.
 #pragma once
 
-#include <gpukernel/host/api.h>
+#include <driver_types.h>
+#include <library_types.h>
+
+#define CURAND_VER_MAJOR 10
+#define CURAND_VER_MINOR 3
+#define CURAND_VER_PATCH 7
+#define CURAND_VERSION 10307
+#define CURANDAPI
 
 __GK_HANDLE(curandGenerator_t, curandGenerator_st)
 typedef unsigned curandDirectionVectors32_t[32];
@@ -14,19 +21,42 @@ enum curandStatus {
     CURAND_STATUS_LAUNCH_FAILURE = 201, CURAND_STATUS_PREEXISTING_FAILURE, CURAND_STATUS_INITIALIZATION_FAILED,
     CURAND_STATUS_ARCH_MISMATCH, CURAND_STATUS_INTERNAL_ERROR = 999,
 };
-typedef curandStatus curandStatus_t;
+typedef enum curandStatus curandStatus_t;
 enum curandRngType {
     CURAND_RNG_PSEUDO_DEFAULT = 100, CURAND_RNG_PSEUDO_XORWOW, CURAND_RNG_PSEUDO_MRG32K3A = 121,
     CURAND_RNG_PSEUDO_MTGP32 = 141, CURAND_RNG_PSEUDO_MT19937, CURAND_RNG_PSEUDO_PHILOX4_32_10 = 161,
     CURAND_RNG_QUASI_DEFAULT = 200, CURAND_RNG_QUASI_SOBOL32, CURAND_RNG_QUASI_SCRAMBLED_SOBOL32,
     CURAND_RNG_QUASI_SOBOL64, CURAND_RNG_QUASI_SCRAMBLED_SOBOL64,
 };
-typedef curandRngType curandRngType_t;
+typedef enum curandRngType curandRngType_t;
+enum curandOrdering {
+    CURAND_ORDERING_PSEUDO_BEST = 100, CURAND_ORDERING_PSEUDO_DEFAULT, CURAND_ORDERING_PSEUDO_SEEDED,
+    CURAND_ORDERING_PSEUDO_LEGACY, CURAND_ORDERING_PSEUDO_DYNAMIC, CURAND_ORDERING_QUASI_DEFAULT = 201,
+};
+typedef enum curandOrdering curandOrdering_t;
 
-#define __GK_F(name) __GK_HOST_FUNCTION(curandStatus_t, curand##name)
-__GK_F(CreateGenerator) __GK_F(CreateGeneratorHost) __GK_F(DestroyGenerator) __GK_F(SetStream)
-__GK_F(SetPseudoRandomGeneratorSeed) __GK_F(SetGeneratorOffset) __GK_F(SetQuasiRandomGeneratorDimensions)
-__GK_F(Generate) __GK_F(GenerateLongLong) __GK_F(GenerateUniform) __GK_F(GenerateUniformDouble)
-__GK_F(GenerateNormal) __GK_F(GenerateNormalDouble) __GK_F(GenerateLogNormal) __GK_F(GenerateLogNormalDouble)
-__GK_F(GeneratePoisson) __GK_F(GenerateSeeds)
-#undef __GK_F
+#ifdef __cplusplus
+extern "C" {
+#endif
+curandStatus_t curandGetVersion(int*);
+curandStatus_t curandCreateGenerator(curandGenerator_t*, curandRngType_t);
+curandStatus_t curandCreateGeneratorHost(curandGenerator_t*, curandRngType_t);
+curandStatus_t curandDestroyGenerator(curandGenerator_t);
+curandStatus_t curandSetStream(curandGenerator_t, cudaStream_t);
+curandStatus_t curandSetPseudoRandomGeneratorSeed(curandGenerator_t, unsigned long long);
+curandStatus_t curandSetGeneratorOffset(curandGenerator_t, unsigned long long);
+curandStatus_t curandSetGeneratorOrdering(curandGenerator_t, curandOrdering_t);
+curandStatus_t curandSetQuasiRandomGeneratorDimensions(curandGenerator_t, unsigned);
+curandStatus_t curandGenerateSeeds(curandGenerator_t);
+curandStatus_t curandGenerate(curandGenerator_t, unsigned*, size_t);
+curandStatus_t curandGenerateLongLong(curandGenerator_t, unsigned long long*, size_t);
+curandStatus_t curandGenerateUniform(curandGenerator_t, float*, size_t);
+curandStatus_t curandGenerateUniformDouble(curandGenerator_t, double*, size_t);
+curandStatus_t curandGenerateNormal(curandGenerator_t, float*, size_t, float, float);
+curandStatus_t curandGenerateNormalDouble(curandGenerator_t, double*, size_t, double, double);
+curandStatus_t curandGenerateLogNormal(curandGenerator_t, float*, size_t, float, float);
+curandStatus_t curandGenerateLogNormalDouble(curandGenerator_t, double*, size_t, double, double);
+curandStatus_t curandGeneratePoisson(curandGenerator_t, unsigned*, size_t, double);
+#ifdef __cplusplus
+}
+#endif
