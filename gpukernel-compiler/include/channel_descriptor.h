@@ -3,8 +3,11 @@
 
 #include <texture_types.h>
 
-extern "C" cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, cudaChannelFormatKind);
+__GK_BEGIN_C
+cudaChannelFormatDesc cudaCreateChannelDesc(int, int, int, int, cudaChannelFormatKind);
+__GK_END_C
 
+#ifdef __cplusplus
 template <class T> cudaChannelFormatDesc cudaCreateChannelDesc() { return {0, 0, 0, 0, cudaChannelFormatKindNone}; }
 
 #define __GK_CHANNELS(count, bits, kind) \
@@ -31,3 +34,4 @@ inline cudaChannelFormatDesc cudaCreateChannelDescHalf4() __GK_CHANNELS(4, 16, F
 #undef __GK_CHANNELS
 #undef __GK_DESCRIBE
 #undef __GK_FAMILY
+#endif

@@ -4,5 +4,7 @@
 
 #include <driver_types.h>
 
-extern "C" cudaError_t cudaProfilerStart();
-extern "C" cudaError_t cudaProfilerStop();
+__GK_BEGIN_C
+cudaError_t cudaProfilerStart(void);
+cudaError_t cudaProfilerStop(void);
+__GK_END_C

@@ -2,6 +2,8 @@
 #pragma once
 #define __CUDA_RUNTIME_API_H__
 
+#include <gpukernel/host/per_thread.h>
+
 #include <channel_descriptor.h>
 #include <driver_types.h>
 #include <library_types.h>

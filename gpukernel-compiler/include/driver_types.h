@@ -1,10 +1,10 @@
 // The types of the runtime API, for host code.
 #pragma once
 #define __DRIVER_TYPES_H__
-#define CU_UUID_HAS_BEEN_DEFINED
 
 #include <gpukernel/host/api.h>
 #include <gpukernel/host/errors.h>
+#include <gpukernel/host/properties.h>
 #include <vector_types.h>
 
 __GK_HANDLE(cudaStream_t, CUstream_st)
@@ -14,140 +14,136 @@ __GK_HANDLE(cudaGraphNode_t, CUgraphNode_st)
 __GK_HANDLE(cudaGraphExec_t, CUgraphExec_st)
 __GK_HANDLE(cudaMemPool_t, CUmemPoolHandle_st)
 __GK_HANDLE(cudaFunction_t, CUfunc_st)
+__GK_HANDLE(cudaKernel_t, CUkern_st)
 __GK_HANDLE(cudaArray_t, cudaArray)
 __GK_HANDLE(cudaMipmappedArray_t, cudaMipmappedArray)
 __GK_HANDLE(cudaGraphicsResource_t, cudaGraphicsResource)
-typedef const cudaArray* cudaArray_const_t;
+typedef const struct cudaArray* cudaArray_const_t;
+typedef const struct cudaMipmappedArray* cudaMipmappedArray_const_t;
 
-enum cudaMemcpyKind {
+__GK_ENUM(cudaMemcpyKind) {
     cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice,
     cudaMemcpyDefault,
 };
-enum cudaMemoryType {
+__GK_ENUM(cudaMemoryType) {
     cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice, cudaMemoryTypeManaged,
 };
-enum cudaMemoryAdvise {
+__GK_ENUM(cudaMemoryAdvise) {
     cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy,
 };
-enum cudaMemLocationType {
+__GK_ENUM(cudaMemLocationType) {
     cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost, cudaMemLocationTypeHostNuma,
     cudaMemLocationTypeHostNumaCurrent,
 };
-enum cudaMemPoolAttr {
+__GK_ENUM(cudaMemPoolAttr) {
     cudaMemPoolReuseFollowEventDependencies = 1, cudaMemPoolReuseAllowOpportunistic,
     cudaMemPoolReuseAllowInternalDependencies,
     cudaMemPoolAttrReleaseThreshold, cudaMemPoolAttrReservedMemCurrent, cudaMemPoolAttrReservedMemHigh,
     cudaMemPoolAttrUsedMemCurrent, cudaMemPoolAttrUsedMemHigh,
 };
-enum cudaMemRangeAttribute {
+__GK_ENUM(cudaMemRangeAttribute) {
     cudaMemRangeAttributeReadMostly = 1, cudaMemRangeAttributePreferredLocation, cudaMemRangeAttributeAccessedBy,
     cudaMemRangeAttributeLastPrefetchLocation,
 };
-enum cudaMemAccessFlags {
+__GK_ENUM(cudaMemAccessFlags) {
     cudaMemAccessFlagsProtNone, cudaMemAccessFlagsProtRead, cudaMemAccessFlagsProtReadWrite = 3,
 };
-enum cudaMemAllocationType {
+__GK_ENUM(cudaMemAllocationType) {
     cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned, cudaMemAllocationTypeMax = 0x7fffffff,
 };
-enum cudaMemAllocationHandleType {
+__GK_ENUM(cudaMemAllocationHandleType) {
     cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor, cudaMemHandleTypeWin32,
     cudaMemHandleTypeWin32Kmt = 4, cudaMemHandleTypeFabric = 8,
 };
-enum cudaComputeMode {
+__GK_ENUM(cudaComputeMode) {
     cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited,
     cudaComputeModeExclusiveProcess,
 };
-enum cudaFuncCache {
+__GK_ENUM(cudaFuncCache) {
     cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual,
 };
-enum cudaSharedMemConfig {
+__GK_ENUM(cudaSharedMemConfig) {
     cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte,
 };
-enum cudaSharedCarveout {
+__GK_ENUM(cudaSharedCarveout) {
     cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1 = 0, cudaSharedmemCarveoutMaxShared = 100,
 };
-enum cudaFuncAttribute {
+__GK_ENUM(cudaFuncAttribute) {
     cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout,
-    cudaFuncAttributeNonPortableClusterSizeAllowed = 14,
+    cudaFuncAttributeClusterDimMustBeSet, cudaFuncAttributeRequiredClusterWidth, cudaFuncAttributeRequiredClusterHeight,
+    cudaFuncAttributeRequiredClusterDepth, cudaFuncAttributeNonPortableClusterSizeAllowed,
+    cudaFuncAttributeClusterSchedulingPolicyPreference, cudaFuncAttributeMax,
 };
-enum cudaLimit {
+__GK_ENUM(cudaLimit) {
     cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize, cudaLimitDevRuntimeSyncDepth,
     cudaLimitDevRuntimePendingLaunchCount, cudaLimitMaxL2FetchGranularity, cudaLimitPersistingL2CacheSize,
 };
-enum cudaStreamCaptureMode {
+__GK_ENUM(cudaStreamCaptureMode) {
     cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeRelaxed,
 };
-enum cudaStreamCaptureStatus {
+__GK_ENUM(cudaStreamCaptureStatus) {
     cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated,
 };
-enum cudaGraphExecUpdateResult {
+__GK_ENUM(cudaGraphExecUpdateResult) {
     cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError, cudaGraphExecUpdateErrorTopologyChanged,
     cudaGraphExecUpdateErrorNodeTypeChanged, cudaGraphExecUpdateErrorFunctionChanged,
     cudaGraphExecUpdateErrorParametersChanged, cudaGraphExecUpdateErrorNotSupported,
     cudaGraphExecUpdateErrorUnsupportedFunctionChange, cudaGraphExecUpdateErrorAttributesChanged,
 };
-enum cudaGraphNodeType {
+__GK_ENUM(cudaGraphNodeType) {
     cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset, cudaGraphNodeTypeHost,
     cudaGraphNodeTypeGraph, cudaGraphNodeTypeEmpty, cudaGraphNodeTypeWaitEvent, cudaGraphNodeTypeEventRecord,
     cudaGraphNodeTypeExtSemaphoreSignal, cudaGraphNodeTypeExtSemaphoreWait, cudaGraphNodeTypeMemAlloc,
-    cudaGraphNodeTypeMemFree,
+    cudaGraphNodeTypeMemFree, cudaGraphNodeTypeConditional = 13, cudaGraphNodeTypeCount,
 };
-enum cudaGraphInstantiateFlags {
+__GK_ENUM(cudaGraphInstantiateFlags) {
     cudaGraphInstantiateFlagAutoFreeOnLaunch = 1, cudaGraphInstantiateFlagUpload,
     cudaGraphInstantiateFlagDeviceLaunch = 4, cudaGraphInstantiateFlagUseNodePriority = 8,
 };
-enum cudaRoundMode {
+__GK_ENUM(cudaRoundMode) {
     cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf,
 };
-enum cudaAccessProperty {
+__GK_ENUM(cudaAccessProperty) {
     cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting,
 };
-enum cudaGraphicsRegisterFlags {
+__GK_ENUM(cudaGraphicsRegisterFlags) {
     cudaGraphicsRegisterFlagsNone, cudaGraphicsRegisterFlagsReadOnly, cudaGraphicsRegisterFlagsWriteDiscard,
-    cudaGraphicsRegisterFlagsSurfaceLoadStore = 4,
+    cudaGraphicsRegisterFlagsSurfaceLoadStore = 4, cudaGraphicsRegisterFlagsTextureGather = 8,
 };
-enum cudaGraphicsMapFlags {
+__GK_ENUM(cudaGraphicsMapFlags) {
     cudaGraphicsMapFlagsNone, cudaGraphicsMapFlagsReadOnly, cudaGraphicsMapFlagsWriteDiscard,
 };
-enum cudaLaunchAttributeID {
+__GK_ENUM(cudaLaunchAttributeID) {
     cudaLaunchAttributeIgnore, cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeCooperative,
     cudaLaunchAttributeSynchronizationPolicy, cudaLaunchAttributeClusterDimension,
     cudaLaunchAttributeClusterSchedulingPolicyPreference, cudaLaunchAttributeProgrammaticStreamSerialization,
-    cudaLaunchAttributePriority = 8,
+    cudaLaunchAttributeProgrammaticEvent, cudaLaunchAttributePriority, cudaLaunchAttributeMemSyncDomainMap,
+    cudaLaunchAttributeMemSyncDomain, cudaLaunchAttributeLaunchCompletionEvent = 12,
+    cudaLaunchAttributeDeviceUpdatableKernelNode, cudaLaunchAttributePreferredSharedMemoryCarveout,
 };
-enum cudaDeviceP2PAttr {
+__GK_ENUM(cudaSynchronizationPolicy) {
+    cudaSyncPolicyAuto = 1, cudaSyncPolicySpin, cudaSyncPolicyYield, cudaSyncPolicyBlockingSync,
+};
+__GK_ENUM(cudaClusterSchedulingPolicy) {
+    cudaClusterSchedulingPolicyDefault, cudaClusterSchedulingPolicySpread, cudaClusterSchedulingPolicyLoadBalancing,
+};
+__GK_ENUM(cudaLaunchMemSyncDomain) {
+    cudaLaunchMemSyncDomainDefault, cudaLaunchMemSyncDomainRemote,
+};
+__GK_ENUM(cudaGraphMemAttributeType) {
+    cudaGraphMemAttrUsedMemCurrent, cudaGraphMemAttrUsedMemHigh, cudaGraphMemAttrReservedMemCurrent,
+    cudaGraphMemAttrReservedMemHigh,
+};
+__GK_ENUM(cudaGetDriverEntryPointFlags) {
+    cudaEnableDefault, cudaEnableLegacyStream, cudaEnablePerThreadDefaultStream,
+};
+__GK_ENUM(cudaDriverEntryPointQueryResult) {
+    cudaDriverEntryPointSuccess, cudaDriverEntryPointSymbolNotFound, cudaDriverEntryPointVersionNotSufficent,
+};
+__GK_ENUM(cudaDeviceP2PAttr) {
     cudaDevP2PAttrPerformanceRank = 1, cudaDevP2PAttrAccessSupported, cudaDevP2PAttrNativeAtomicSupported,
-};
-enum cudaDeviceAttr {
-    cudaDevAttrMaxThreadsPerBlock = 1, cudaDevAttrMaxBlockDimX, cudaDevAttrMaxBlockDimY,
-    cudaDevAttrMaxBlockDimZ, cudaDevAttrMaxGridDimX, cudaDevAttrMaxGridDimY, cudaDevAttrMaxGridDimZ,
-    cudaDevAttrMaxSharedMemoryPerBlock, cudaDevAttrTotalConstantMemory, cudaDevAttrWarpSize,
-    cudaDevAttrMaxPitch, cudaDevAttrMaxRegistersPerBlock, cudaDevAttrClockRate, cudaDevAttrTextureAlignment,
-    cudaDevAttrGpuOverlap, cudaDevAttrMultiProcessorCount, cudaDevAttrKernelExecTimeout, cudaDevAttrIntegrated,
-    cudaDevAttrCanMapHostMemory, cudaDevAttrComputeMode, cudaDevAttrMaxTexture1DWidth,
-    cudaDevAttrMaxTexture2DWidth, cudaDevAttrMaxTexture2DHeight, cudaDevAttrMaxTexture3DWidth,
-    cudaDevAttrMaxTexture3DHeight, cudaDevAttrMaxTexture3DDepth, cudaDevAttrMaxTexture2DLayeredWidth,
-    cudaDevAttrMaxTexture2DLayeredHeight, cudaDevAttrMaxTexture2DLayeredLayers, cudaDevAttrSurfaceAlignment,
-    cudaDevAttrConcurrentKernels,
-    cudaDevAttrEccEnabled, cudaDevAttrPciBusId, cudaDevAttrPciDeviceId, cudaDevAttrTccDriver,
-    cudaDevAttrMemoryClockRate, cudaDevAttrGlobalMemoryBusWidth, cudaDevAttrL2CacheSize,
-    cudaDevAttrMaxThreadsPerMultiProcessor, cudaDevAttrAsyncEngineCount, cudaDevAttrUnifiedAddressing,
-    cudaDevAttrPciDomainId = 50, cudaDevAttrTexturePitchAlignment, cudaDevAttrMaxTexture1DLinearWidth = 69,
-    cudaDevAttrComputeCapabilityMajor = 75, cudaDevAttrComputeCapabilityMinor,
-    cudaDevAttrStreamPrioritiesSupported = 78, cudaDevAttrGlobalL1CacheSupported, cudaDevAttrLocalL1CacheSupported,
-    cudaDevAttrMaxSharedMemoryPerMultiprocessor,
-    cudaDevAttrMaxRegistersPerMultiprocessor, cudaDevAttrManagedMemory, cudaDevAttrIsMultiGpuBoard,
-    cudaDevAttrMultiGpuBoardGroupID, cudaDevAttrHostNativeAtomicSupported,
-    cudaDevAttrSingleToDoublePrecisionPerfRatio, cudaDevAttrPageableMemoryAccess,
-    cudaDevAttrConcurrentManagedAccess, cudaDevAttrComputePreemptionSupported,
-    cudaDevAttrCanUseHostPointerForRegisteredMem, cudaDevAttrCooperativeLaunch = 95,
-    cudaDevAttrCooperativeMultiDeviceLaunch, cudaDevAttrMaxSharedMemoryPerBlockOptin,
-    cudaDevAttrHostRegisterSupported = 99, cudaDevAttrPageableMemoryAccessUsesHostPageTables,
-    cudaDevAttrDirectManagedMemAccessFromHost,
-    cudaDevAttrMaxBlocksPerMultiprocessor = 106, cudaDevAttrMaxPersistingL2CacheSize = 108,
-    cudaDevAttrMaxAccessPolicyWindowSize, cudaDevAttrReservedSharedMemoryPerBlock = 111,
-    cudaDevAttrMemoryPoolsSupported = 115, cudaDevAttrClusterLaunch = 120,
+    cudaDevP2PAttrCudaArrayAccessSupported,
 };
 
 #define cudaHostAllocDefault 0
@@ -165,6 +161,8 @@ enum cudaDeviceAttr {
 #define cudaStreamPerThread ((cudaStream_t)2)
 #define cudaStreamAttrID cudaLaunchAttributeID
 #define cudaStreamAttributeAccessPolicyWindow cudaLaunchAttributeAccessPolicyWindow
+#define cudaStreamAttributeSynchronizationPolicy cudaLaunchAttributeSynchronizationPolicy
+#define cudaStreamAttributePriority cudaLaunchAttributePriority
 #define cudaEventDefault 0
 #define cudaEventBlockingSync 1
 #define cudaEventDisableTiming 2
@@ -181,6 +179,10 @@ enum cudaDeviceAttr {
 #define cudaDeviceScheduleMask 7
 #define cudaDeviceMapHost 8
 #define cudaDeviceLmemResizeToMax 16
+#define cudaDeviceSyncMemops 0x80
+#define cudaDeviceMask 0xff
+#define cudaInitDeviceFlagsAreValid 1
+#define cudaPeerAccessDefault 0
 #define cudaArrayDefault 0
 #define cudaArrayLayered 1
 #define cudaArraySurfaceLoadStore 2
@@ -192,56 +194,72 @@ enum cudaDeviceAttr {
 #define cudaOccupancyDefault 0
 #define cudaOccupancyDisableCachingOverride 1
 #define cudaIpcMemLazyEnablePeerAccess 1
+#define CUDA_IPC_HANDLE_SIZE 64
 #define cudaCpuDeviceId (-1)
 #define cudaInvalidDeviceId (-2)
 
 typedef void (*cudaHostFn_t)(void*);
 typedef void (*cudaStreamCallback_t)(cudaStream_t, cudaError_t, void*);
-typedef struct CUuuid_st { char bytes[16]; } cudaUUID_t;
-struct cudaIpcMemHandle_t { char reserved[64]; };
-struct cudaIpcEventHandle_t { char reserved[64]; };
-struct cudaMemLocation { cudaMemLocationType type; int id; };
-struct cudaMemAccessDesc { cudaMemLocation location; cudaMemAccessFlags flags; };
-struct cudaGraphExecUpdateResultInfo { cudaGraphExecUpdateResult result; cudaGraphNode_t errorNode, errorFromNode; };
-struct cudaPointerAttributes { cudaMemoryType type; int device; void *devicePointer, *hostPointer; };
-struct cudaPitchedPtr { void* ptr; size_t pitch, xsize, ysize; };
-struct cudaExtent { size_t width, height, depth; };
-struct cudaPos { size_t x, y, z; };
-struct cudaHostNodeParams { cudaHostFn_t fn; void* userData; };
-struct cudaMemsetParams { void* dst; size_t pitch; unsigned value, elementSize; size_t width, height; };
-struct cudaKernelNodeParams { void* func; dim3 gridDim, blockDim; unsigned sharedMemBytes; void **kernelParams, **extra; };
-struct cudaAccessPolicyWindow { void* base_ptr; size_t num_bytes; float hitRatio; cudaAccessProperty hitProp, missProp; };
+__GK_STRUCT(cudaIpcMemHandle_t) { char reserved[64]; };
+__GK_STRUCT(cudaIpcEventHandle_t) { char reserved[64]; };
+__GK_STRUCT(cudaMemPoolPtrExportData) { unsigned char reserved[64]; };
+__GK_STRUCT(cudaMemLocation) { cudaMemLocationType type; int id; };
+__GK_STRUCT(cudaMemAccessDesc) { cudaMemLocation location; cudaMemAccessFlags flags; };
+__GK_STRUCT(cudaGraphExecUpdateResultInfo) { cudaGraphExecUpdateResult result; cudaGraphNode_t errorNode, errorFromNode; };
+__GK_STRUCT(cudaPointerAttributes) { cudaMemoryType type; int device; void *devicePointer, *hostPointer; };
+__GK_STRUCT(cudaPitchedPtr) { void* ptr; size_t pitch, xsize, ysize; };
+__GK_STRUCT(cudaExtent) { size_t width, height, depth; };
+__GK_STRUCT(cudaPos) { size_t x, y, z; };
+__GK_STRUCT(cudaHostNodeParams) { cudaHostFn_t fn; void* userData; };
+__GK_STRUCT(cudaMemsetParams) { void* dst; size_t pitch; unsigned value, elementSize; size_t width, height; };
+__GK_STRUCT(cudaKernelNodeParams) { void* func; dim3 gridDim, blockDim; unsigned sharedMemBytes; void **kernelParams, **extra; };
+__GK_STRUCT(cudaAccessPolicyWindow) { void* base_ptr; size_t num_bytes; float hitRatio; cudaAccessProperty hitProp, missProp; };
 
-struct cudaMemPoolProps {
+__GK_STRUCT(cudaMemPoolProps) {
     cudaMemAllocationType allocType;
     cudaMemAllocationHandleType handleTypes;
     cudaMemLocation location;
     void* win32SecurityAttributes;
     size_t maxSize;
+    unsigned short usage;
+    unsigned char reserved[54];
 };
 
-struct cudaMemAllocNodeParams {
+__GK_STRUCT(cudaMemAllocNodeParams) {
     cudaMemPoolProps poolProps;
     const cudaMemAccessDesc* accessDescs;
     size_t accessDescCount, bytesize;
     void* dptr;
 };
 
-struct cudaMemcpy3DParms {
+__GK_STRUCT(cudaMemcpy3DParms) {
     cudaArray_t srcArray; cudaPos srcPos; cudaPitchedPtr srcPtr;
     cudaArray_t dstArray; cudaPos dstPos; cudaPitchedPtr dstPtr;
     cudaExtent extent; cudaMemcpyKind kind;
 };
 
-union cudaLaunchAttributeValue {
+__GK_STRUCT(cudaMemcpy3DPeerParms) {
+    cudaArray_t srcArray; cudaPos srcPos; cudaPitchedPtr srcPtr; int srcDevice;
+    cudaArray_t dstArray; cudaPos dstPos; cudaPitchedPtr dstPtr; int dstDevice;
+    cudaExtent extent;
+};
+
+__GK_UNION(cudaLaunchAttributeValue) {
+    char pad[64];
     cudaAccessPolicyWindow accessPolicyWindow;
     int cooperative, programmaticStreamSerializationAllowed, priority;
-    uint3 clusterDim;
+    cudaSynchronizationPolicy syncPolicy;
+    struct { unsigned x, y, z; } clusterDim;
+    cudaClusterSchedulingPolicy clusterSchedulingPolicyPreference;
+    struct { cudaEvent_t event; int flags, triggerAtBlockStart; } programmaticEvent;
+    struct { cudaEvent_t event; int flags; } launchCompletionEvent;
+    cudaLaunchMemSyncDomain memSyncDomain;
+    unsigned sharedMemCarveout;
 };
-typedef cudaLaunchAttributeValue cudaStreamAttrValue;
-struct cudaLaunchAttribute { cudaLaunchAttributeID id; cudaLaunchAttributeValue val; };
+#define cudaStreamAttrValue cudaLaunchAttributeValue
+__GK_STRUCT(cudaLaunchAttribute) { cudaLaunchAttributeID id; char pad[4]; cudaLaunchAttributeValue val; };
 
-struct cudaLaunchConfig_t {
+__GK_STRUCT(cudaLaunchConfig_t) {
     dim3 gridDim, blockDim;
     size_t dynamicSmemBytes;
     cudaStream_t stream;
@@ -249,27 +267,9 @@ struct cudaLaunchConfig_t {
     unsigned numAttrs;
 };
 
-struct cudaFuncAttributes {
+__GK_STRUCT(cudaFuncAttributes) {
     size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
     int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, cacheModeCA, maxDynamicSharedSizeBytes,
-    preferredShmemCarveout;
-};
-
-struct cudaDeviceProp {
-    char name[256];
-    cudaUUID_t uuid;
-    size_t totalGlobalMem, sharedMemPerBlock, memPitch, totalConstMem, textureAlignment, texturePitchAlignment,
-    surfaceAlignment, sharedMemPerMultiprocessor, sharedMemPerBlockOptin, reservedSharedMemPerBlock;
-    int regsPerBlock, warpSize, maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], clockRate, major, minor,
-    deviceOverlap, multiProcessorCount, kernelExecTimeoutEnabled, integrated, canMapHostMemory, computeMode,
-    maxTexture1D, maxTexture1DLinear, maxTexture2D[2], maxTexture2DLinear[3], maxTexture3D[3],
-    maxTexture1DLayered[2], maxTexture2DLayered[3], maxSurface1D, maxSurface2D[2], maxSurface3D[3],
-    concurrentKernels, ECCEnabled, pciBusID, pciDeviceID, pciDomainID, tccDriver, asyncEngineCount,
-    unifiedAddressing, memoryClockRate, memoryBusWidth, l2CacheSize, persistingL2CacheMaxSize,
-    maxThreadsPerMultiProcessor, streamPrioritiesSupported, globalL1CacheSupported, localL1CacheSupported,
-    regsPerMultiprocessor, managedMemory, isMultiGpuBoard, multiGpuBoardGroupID, hostNativeAtomicSupported,
-    singleToDoublePrecisionPerfRatio, pageableMemoryAccess, concurrentManagedAccess, computePreemptionSupported,
-    canUseHostPointerForRegisteredMem, cooperativeLaunch, cooperativeMultiDeviceLaunch,
-    pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost, maxBlocksPerMultiProcessor,
-    accessPolicyMaxWindowSize, memoryPoolsSupported, clusterLaunch;
+        preferredShmemCarveout, clusterDimMustBeSet, requiredClusterWidth, requiredClusterHeight, requiredClusterDepth,
+        clusterSchedulingPolicyPreference, nonPortableClusterSizeAllowed, reserved[16];
 };

@@ -5,26 +5,26 @@
 
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 
-enum cudaChannelFormatKind {
+__GK_ENUM(cudaChannelFormatKind) {
     cudaChannelFormatKindSigned, cudaChannelFormatKindUnsigned, cudaChannelFormatKindFloat,
     cudaChannelFormatKindNone,
 };
-enum cudaTextureAddressMode {
+__GK_ENUM(cudaTextureAddressMode) {
     cudaAddressModeWrap, cudaAddressModeClamp, cudaAddressModeMirror, cudaAddressModeBorder,
 };
-enum cudaTextureFilterMode {
+__GK_ENUM(cudaTextureFilterMode) {
     cudaFilterModePoint, cudaFilterModeLinear,
 };
-enum cudaTextureReadMode {
+__GK_ENUM(cudaTextureReadMode) {
     cudaReadModeElementType, cudaReadModeNormalizedFloat,
 };
-enum cudaSurfaceBoundaryMode {
+__GK_ENUM(cudaSurfaceBoundaryMode) {
     cudaBoundaryModeZero, cudaBoundaryModeClamp, cudaBoundaryModeTrap,
 };
-enum cudaSurfaceFormatMode {
+__GK_ENUM(cudaSurfaceFormatMode) {
     cudaFormatModeForced, cudaFormatModeAuto,
 };
-enum cudaResourceType {
+__GK_ENUM(cudaResourceType) {
     cudaResourceTypeArray, cudaResourceTypeMipmappedArray, cudaResourceTypeLinear, cudaResourceTypePitch2D,
 };
 enum {
@@ -36,9 +36,9 @@ enum {
     cudaSurfaceType1DLayered = 0xf1, cudaSurfaceType2DLayered, cudaSurfaceTypeCubemapLayered = 0xfc,
 };
 
-struct cudaChannelFormatDesc { int x, y, z, w; cudaChannelFormatKind f; };
+__GK_STRUCT(cudaChannelFormatDesc) { int x, y, z, w; cudaChannelFormatKind f; };
 
-struct cudaResourceDesc {
+__GK_STRUCT(cudaResourceDesc) {
     cudaResourceType resType;
     union {
         struct { cudaArray_t array; } array;
@@ -48,7 +48,7 @@ struct cudaResourceDesc {
     } res;
 };
 
-struct cudaTextureDesc {
+__GK_STRUCT(cudaTextureDesc) {
     cudaTextureAddressMode addressMode[3];
     cudaTextureFilterMode filterMode;
     cudaTextureReadMode readMode;
@@ -62,7 +62,7 @@ struct cudaTextureDesc {
 };
 
 #define __GK_FORMATS(name) cudaResViewFormat##name##1, cudaResViewFormat##name##2, cudaResViewFormat##name##4
-enum cudaResourceViewFormat {
+__GK_ENUM(cudaResourceViewFormat) {
     cudaResViewFormatNone,
     __GK_FORMATS(UnsignedChar), __GK_FORMATS(SignedChar), __GK_FORMATS(UnsignedShort), __GK_FORMATS(SignedShort),
     __GK_FORMATS(UnsignedInt), __GK_FORMATS(SignedInt), __GK_FORMATS(Half), __GK_FORMATS(Float),
@@ -74,21 +74,23 @@ enum cudaResourceViewFormat {
 };
 #undef __GK_FORMATS
 
-struct cudaResourceViewDesc {
+__GK_STRUCT(cudaResourceViewDesc) {
     cudaResourceViewFormat format;
     size_t width, height, depth;
     unsigned firstMipmapLevel, lastMipmapLevel, firstLayer, lastLayer;
 };
 
-struct textureReference {
+__GK_STRUCT(textureReference) {
     int normalized;
     cudaTextureFilterMode filterMode;
     cudaTextureAddressMode addressMode[3];
     cudaChannelFormatDesc channelDesc;
 };
 
+#if defined __cplusplus && defined __CUDA__
 // The attributes let device code name a variable of these types that has no qualifier.
 template <class T, int kind = cudaTextureType1D, cudaTextureReadMode mode = cudaReadModeElementType>
 struct __attribute__((device_builtin_texture_type)) texture : textureReference {};
 template <class T, int kind = cudaSurfaceType1D>
 struct __attribute__((device_builtin_surface_type)) surface { cudaChannelFormatDesc channelDesc; };
+#endif

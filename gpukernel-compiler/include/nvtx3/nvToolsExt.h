@@ -10,20 +10,20 @@
 typedef uint64_t nvtxRangeId_t;
 __GK_HANDLE(nvtxDomainHandle_t, nvtxDomainRegistration_st)
 __GK_HANDLE(nvtxStringHandle_t, nvtxStringRegistration_st)
-enum nvtxColorType_t {
+__GK_ENUM(nvtxColorType_t) {
     NVTX_COLOR_UNKNOWN, NVTX_COLOR_ARGB,
 };
-enum nvtxMessageType_t {
+__GK_ENUM(nvtxMessageType_t) {
     NVTX_MESSAGE_UNKNOWN, NVTX_MESSAGE_TYPE_ASCII, NVTX_MESSAGE_TYPE_UNICODE, NVTX_MESSAGE_TYPE_REGISTERED,
 };
-enum nvtxPayloadType_t {
+__GK_ENUM(nvtxPayloadType_t) {
     NVTX_PAYLOAD_UNKNOWN, NVTX_PAYLOAD_TYPE_UNSIGNED_INT64, NVTX_PAYLOAD_TYPE_INT64, NVTX_PAYLOAD_TYPE_DOUBLE,
     NVTX_PAYLOAD_TYPE_UNSIGNED_INT32, NVTX_PAYLOAD_TYPE_INT32, NVTX_PAYLOAD_TYPE_FLOAT,
 };
 
-union nvtxMessageValue_t { const char* ascii; const wchar_t* unicode; nvtxStringHandle_t registered; };
+__GK_UNION(nvtxMessageValue_t) { const char* ascii; const wchar_t* unicode; nvtxStringHandle_t registered; };
 
-struct nvtxEventAttributes_t {
+__GK_STRUCT(nvtxEventAttributes_t) {
     uint16_t version, size;
     uint32_t category;
     int32_t colorType;
@@ -38,7 +38,7 @@ struct nvtxEventAttributes_t {
 #define __GK_OF_TEXT(Result, name, ...) \
     Result name(__VA_ARGS__ const char*), name##A(__VA_ARGS__ const char*), name##W(__VA_ARGS__ const wchar_t*);
 
-extern "C" {
+__GK_BEGIN_C
 __GK_OF_TEXT(void, nvtxMark, )
 __GK_OF_TEXT(int, nvtxRangePush, )
 __GK_OF_TEXT(nvtxRangeId_t, nvtxRangeStart, )
@@ -50,7 +50,7 @@ __GK_OF_TEXT(void, nvtxDomainNameCategory, nvtxDomainHandle_t, uint32_t, )
 void nvtxInitialize(const void*);
 void nvtxMarkEx(const nvtxEventAttributes_t*);
 int nvtxRangePushEx(const nvtxEventAttributes_t*);
-int nvtxRangePop();
+int nvtxRangePop(void);
 nvtxRangeId_t nvtxRangeStartEx(const nvtxEventAttributes_t*);
 void nvtxRangeEnd(nvtxRangeId_t);
 void nvtxDomainMarkEx(nvtxDomainHandle_t, const nvtxEventAttributes_t*);
@@ -59,4 +59,4 @@ int nvtxDomainRangePop(nvtxDomainHandle_t);
 nvtxRangeId_t nvtxDomainRangeStartEx(nvtxDomainHandle_t, const nvtxEventAttributes_t*);
 void nvtxDomainRangeEnd(nvtxDomainHandle_t, nvtxRangeId_t);
 void nvtxDomainDestroy(nvtxDomainHandle_t);
-}
+__GK_END_C

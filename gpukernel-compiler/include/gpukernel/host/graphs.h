@@ -6,12 +6,12 @@
 // A node to make, its graph and the nodes that it depends on.
 #define __GK_NODE cudaGraphNode_t*, cudaGraph_t, const cudaGraphNode_t*, size_t
 
-extern "C" {
+__GK_BEGIN_C
 cudaError_t cudaStreamBeginCapture(cudaStream_t, cudaStreamCaptureMode);
 cudaError_t cudaStreamEndCapture(cudaStream_t, cudaGraph_t*);
 cudaError_t cudaStreamIsCapturing(cudaStream_t, cudaStreamCaptureStatus*);
-cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long* = 0, cudaGraph_t* = 0,
-                                     const cudaGraphNode_t** = 0, size_t* = 0);
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long* __GK_OR(0), cudaGraph_t* __GK_OR(0),
+                                     const cudaGraphNode_t** __GK_OR(0), size_t* __GK_OR(0));
 cudaError_t cudaThreadExchangeStreamCaptureMode(cudaStreamCaptureMode*);
 
 cudaError_t cudaGraphCreate(cudaGraph_t*, unsigned);
@@ -39,18 +39,19 @@ cudaError_t cudaGraphNodeGetType(cudaGraphNode_t, cudaGraphNodeType*);
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t, cudaKernelNodeParams*);
 cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t, const cudaKernelNodeParams*);
 
-cudaError_t cudaGraphInstantiate(cudaGraphExec_t*, cudaGraph_t, unsigned long long = 0);
-cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t*, cudaGraph_t, unsigned long long = 0);
+cudaError_t cudaGraphInstantiate(cudaGraphExec_t*, cudaGraph_t, unsigned long long __GK_OR(0));
+cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t*, cudaGraph_t, unsigned long long __GK_OR(0));
 cudaError_t cudaGraphLaunch(cudaGraphExec_t, cudaStream_t);
 cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t);
 cudaError_t cudaGraphExecDestroy(cudaGraphExec_t);
 cudaError_t cudaGraphExecUpdate(cudaGraphExec_t, cudaGraph_t, cudaGraphExecUpdateResultInfo*);
 cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t, cudaGraphNode_t, const cudaKernelNodeParams*);
 cudaError_t cudaDeviceGraphMemTrim(int);
-}
+__GK_END_C
 
 #undef __GK_NODE
 
+#ifdef __cplusplus
 // The forms of CUDA 11.
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* e, cudaGraph_t g, cudaGraphNode_t*, char*, size_t) {
     return cudaGraphInstantiate(e, g);
@@ -62,3 +63,4 @@ inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t e, cudaGraph_t g, cudaGra
     if (r) *r = __info.result;
     return __status;
 }
+#endif

@@ -3,10 +3,21 @@
 
 #include <gpukernel/host/devices.h>
 
-extern "C" {
+__GK_BEGIN_C
 // <<<>>> calls one of these two.
-cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);
-unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, cudaStream_t = 0);
+cudaError_t cudaConfigureCall(dim3, dim3, size_t __GK_OR(0), cudaStream_t __GK_OR(0));
+#if defined __CUDA__ && defined CUDA_API_PER_THREAD_DEFAULT_STREAM
+unsigned __gk_push(dim3, dim3, size_t, cudaStream_t) __asm__("__cudaPushCallConfiguration");
+static inline unsigned __cudaPushCallConfiguration(dim3 g, dim3 b, size_t n = 0, cudaStream_t s = 0) {
+    return __gk_push(g, b, n, s ? s : cudaStreamPerThread);
+}
+// The stubs that clang writes call this by its plain name.
+#undef cudaLaunchKernel
+cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
+#define cudaLaunchKernel cudaLaunchKernel_ptsz
+#else
+unsigned __cudaPushCallConfiguration(dim3, dim3, size_t __GK_OR(0), cudaStream_t __GK_OR(0));
+#endif
 
 cudaError_t cudaLaunchKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
 cudaError_t cudaLaunchCooperativeKernel(const void*, dim3, dim3, void**, size_t, cudaStream_t);
@@ -15,14 +26,17 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes*, const void*);
 cudaError_t cudaFuncSetAttribute(const void*, cudaFuncAttribute, int);
 cudaError_t cudaFuncSetCacheConfig(const void*, cudaFuncCache);
 cudaError_t cudaFuncSetSharedMemConfig(const void*, cudaSharedMemConfig);
+cudaError_t cudaFuncGetName(const char**, const void*);
+cudaError_t cudaFuncGetParamInfo(const void*, size_t, size_t*, size_t*);
 cudaError_t cudaGetFuncBySymbol(cudaFunction_t*, const void*);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int*, const void*, int, size_t);
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int*, const void*, int, size_t, unsigned);
 cudaError_t cudaOccupancyAvailableDynamicSMemPerBlock(size_t*, const void*, int, int);
 cudaError_t cudaOccupancyMaxActiveClusters(int*, const void*, const cudaLaunchConfig_t*);
 cudaError_t cudaOccupancyMaxPotentialClusterSize(int*, const void*, const cudaLaunchConfig_t*);
-}
+__GK_END_C
 
+#ifdef __cplusplus
 // The C++ forms. `k` is a kernel, `g` a grid, `b` a block, `n` the bytes of dynamic shared memory, `s` a stream,
 // `f` flags and `r` the result.
 template <class T> cudaError_t cudaLaunchKernel(T* k, dim3 g, dim3 b, void** __args, size_t n = 0, cudaStream_t s = 0) {
@@ -45,6 +59,7 @@ template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* r, T* k
 template <class T> cudaError_t cudaFuncSetAttribute(T* k, cudaFuncAttribute __which, int __value) {
     return cudaFuncSetAttribute((const void*)k, __which, __value);
 }
+template <class T> cudaError_t cudaFuncGetName(const char** r, T* k) { return cudaFuncGetName(r, (const void*)k); }
 template <class T> cudaError_t cudaFuncSetCacheConfig(T* k, cudaFuncCache __config) {
     return cudaFuncSetCacheConfig((const void*)k, __config);
 }
@@ -96,3 +111,4 @@ cudaError_t cudaOccupancyMaxPotentialBlockSizeWithFlags(int* g, int* b, T k, siz
 template <class T> cudaError_t cudaOccupancyMaxPotentialBlockSize(int* g, int* b, T k, size_t n = 0, int __limit = 0) {
     return cudaOccupancyMaxPotentialBlockSizeWithFlags(g, b, k, n, __limit);
 }
+#endif

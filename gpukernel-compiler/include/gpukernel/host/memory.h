@@ -3,10 +3,10 @@
 
 #include <driver_types.h>
 
-extern "C" {
+__GK_BEGIN_C
 cudaError_t cudaMalloc(void**, size_t);
 cudaError_t cudaMallocHost(void**, size_t);
-cudaError_t cudaMallocManaged(void**, size_t, unsigned = cudaMemAttachGlobal);
+cudaError_t cudaMallocManaged(void**, size_t, unsigned __GK_OR(cudaMemAttachGlobal));
 cudaError_t cudaMallocPitch(void**, size_t*, size_t, size_t);
 cudaError_t cudaMalloc3D(cudaPitchedPtr*, cudaExtent);
 cudaError_t cudaMallocAsync(void**, size_t, cudaStream_t);
@@ -22,8 +22,8 @@ cudaError_t cudaHostGetFlags(unsigned*, void*);
 cudaError_t cudaMemGetInfo(size_t*, size_t*);
 cudaError_t cudaMemAdvise(const void*, size_t, cudaMemoryAdvise, int);
 cudaError_t cudaMemAdvise_v2(const void*, size_t, cudaMemoryAdvise, cudaMemLocation);
-cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t = 0);
-cudaError_t cudaMemPrefetchAsync_v2(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t = 0);
+cudaError_t cudaMemPrefetchAsync(const void*, size_t, int, cudaStream_t __GK_OR(0));
+cudaError_t cudaMemPrefetchAsync_v2(const void*, size_t, cudaMemLocation, unsigned, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemRangeGetAttribute(void*, size_t, cudaMemRangeAttribute, const void*, size_t);
 cudaError_t cudaPointerGetAttributes(cudaPointerAttributes*, const void*);
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t*, void*);
@@ -40,34 +40,50 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*);
 cudaError_t cudaMemPoolGetAccess(cudaMemAccessFlags*, cudaMemPool_t, cudaMemLocation*);
 cudaError_t cudaMemPoolSetAccess(cudaMemPool_t, const cudaMemAccessDesc*, size_t);
 cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t);
+cudaError_t cudaMemPoolExportPointer(cudaMemPoolPtrExportData*, void*);
+cudaError_t cudaMemPoolImportPointer(void**, cudaMemPool_t, cudaMemPoolPtrExportData*);
+cudaError_t cudaMemPoolExportToShareableHandle(void*, cudaMemPool_t, cudaMemAllocationHandleType, unsigned);
+cudaError_t cudaMemPoolImportFromShareableHandle(cudaMemPool_t*, void*, cudaMemAllocationHandleType, unsigned);
 
 cudaError_t cudaMemcpy(void*, const void*, size_t, cudaMemcpyKind);
-cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemcpyAsync(void*, const void*, size_t, cudaMemcpyKind, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemcpy2D(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind);
-cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemcpy2DAsync(void*, size_t, const void*, size_t, size_t, size_t, cudaMemcpyKind, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemcpy3D(const cudaMemcpy3DParms*);
-cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms*, cudaStream_t = 0);
+cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms*, cudaStream_t __GK_OR(0));
+cudaError_t cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms*);
+cudaError_t cudaMemcpy3DPeerAsync(const cudaMemcpy3DPeerParms*, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemcpyPeer(void*, int, const void*, int, size_t);
-cudaError_t cudaMemcpyPeerAsync(void*, int, const void*, int, size_t, cudaStream_t = 0);
+cudaError_t cudaMemcpyPeerAsync(void*, int, const void*, int, size_t, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemset(void*, int, size_t);
-cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t = 0);
+cudaError_t cudaMemsetAsync(void*, int, size_t, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemset2D(void*, size_t, int, size_t, size_t);
-cudaError_t cudaMemset2DAsync(void*, size_t, int, size_t, size_t, cudaStream_t = 0);
+cudaError_t cudaMemset2DAsync(void*, size_t, int, size_t, size_t, cudaStream_t __GK_OR(0));
 cudaError_t cudaMemset3D(cudaPitchedPtr, int, cudaExtent);
-cudaError_t cudaMemset3DAsync(cudaPitchedPtr, int, cudaExtent, cudaStream_t = 0);
+cudaError_t cudaMemset3DAsync(cudaPitchedPtr, int, cudaExtent, cudaStream_t __GK_OR(0));
 
 cudaError_t cudaGetSymbolAddress(void**, const void*);
 cudaError_t cudaGetSymbolSize(size_t*, const void*);
-cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyHostToDevice);
-cudaError_t cudaMemcpyToSymbolAsync(const void*, const void*, size_t, size_t, cudaMemcpyKind, cudaStream_t = 0);
-cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyDeviceToHost);
-cudaError_t cudaMemcpyFromSymbolAsync(void*, const void*, size_t, size_t, cudaMemcpyKind, cudaStream_t = 0);
+cudaError_t cudaMemcpyToSymbol(const void*, const void*, size_t, size_t __GK_OR(0), cudaMemcpyKind __GK_OR(cudaMemcpyHostToDevice));
+cudaError_t cudaMemcpyToSymbolAsync(const void*, const void*, size_t, size_t, cudaMemcpyKind, cudaStream_t __GK_OR(0));
+cudaError_t cudaMemcpyFromSymbol(void*, const void*, size_t, size_t __GK_OR(0), cudaMemcpyKind __GK_OR(cudaMemcpyDeviceToHost));
+cudaError_t cudaMemcpyFromSymbolAsync(void*, const void*, size_t, size_t, cudaMemcpyKind, cudaStream_t __GK_OR(0));
+__GK_END_C
+
+static __inline__ cudaPitchedPtr make_cudaPitchedPtr(void* p, size_t __pitch, size_t x, size_t y) {
+    cudaPitchedPtr r = {p, __pitch, x, y};
+    return r;
+}
+static __inline__ cudaPos make_cudaPos(size_t x, size_t y, size_t z) {
+    cudaPos r = {x, y, z};
+    return r;
+}
+static __inline__ cudaExtent make_cudaExtent(size_t w, size_t h, size_t d) {
+    cudaExtent r = {w, h, d};
+    return r;
 }
 
-inline cudaPitchedPtr make_cudaPitchedPtr(void* p, size_t __pitch, size_t x, size_t y) { return {p, __pitch, x, y}; }
-inline cudaPos make_cudaPos(size_t x, size_t y, size_t z) { return {x, y, z}; }
-inline cudaExtent make_cudaExtent(size_t w, size_t h, size_t d) { return {w, h, d}; }
-
+#ifdef __cplusplus
 // The C++ forms. `p` is a pointer, `n` a number of bytes, `f` flags and `s` a stream.
 template <class T> cudaError_t cudaMalloc(T** p, size_t n) { return cudaMalloc((void**)p, n); }
 template <class T> cudaError_t cudaHostAlloc(T** p, size_t n, unsigned f) { return cudaHostAlloc((void**)p, n, f); }
@@ -116,3 +132,4 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* p, const T& v, size_t n, size_t o = 
                                       cudaMemcpyKind k = cudaMemcpyDeviceToHost, cudaStream_t s = 0) {
     return cudaMemcpyFromSymbolAsync(p, (const void*)&v, n, o, k, s);
 }
+#endif
