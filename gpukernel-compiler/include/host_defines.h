@@ -28,6 +28,10 @@
 // clang always behaves as nvcc does with these two options.
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDACC_EXTENDED_LAMBDA__ 1
+// Libraries ask these to avoid the stand-ins that nvcc gives host code. Here a lambda is always itself.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
