@@ -16,13 +16,13 @@ pub struct Arguments {
     pub command: Command,
     #[command(flatten)]
     pub output: Output,
-    /// What the user wrote for cargo, starting with its subcommand.
+    /// What the user wrote for cargo, starting with its subcommand, or for nvcc.
     #[arg(skip)]
     pub forwarded: Vec<OsString>,
 }
 
 /// The flags of `build` and its kin that cargo does not have.
-const OURS_ALONE: [&str; 3] = ["checked", "profile_kernels", "trace"];
+const OURS_ALONE: [&str; 4] = ["checked", "toolkit", "profile_kernels", "trace"];
 
 impl Arguments {
     /// Exits with a usage message if the arguments are wrong.
@@ -41,10 +41,11 @@ fn split(words: Vec<OsString>) -> (Vec<OsString>, Vec<OsString>) {
     let mut parser = Arguments::command();
     parser.build();
     let mut subcommands = words.iter().enumerate();
-    let wrapper = subcommands
-        .find_map(|(at, word)| Some((at, parser.find_subcommand(word)?)))
-        .filter(|(_, command)| command.get_after_help().is_some());
-    let Some((at, command)) = wrapper else {
+    let found = subcommands.find_map(|(at, word)| Some((at, parser.find_subcommand(word)?)));
+    if let Some((at, _)) = found.filter(|(_, command)| command.get_name() == "nvcc") {
+        return (words[..=at].to_vec(), words[at + 1..].to_vec());
+    }
+    let Some((at, command)) = found.filter(|(_, it)| it.get_after_help().is_some()) else {
         return (words, Vec::new());
     };
     let mut ours = vec![words[at].clone()];

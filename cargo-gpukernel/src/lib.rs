@@ -3,9 +3,11 @@
 mod arguments;
 mod commands;
 mod json;
+mod nvcc;
 mod process;
 mod serve;
 mod shell;
+mod toolkit;
 mod workspace;
 
 use std::process::ExitCode;

@@ -17,6 +17,7 @@ use gpukernel_build::store::protocol;
 use super::profile;
 use super::sources::{Compiler, Jobs};
 use crate::shell::{Shell, counted};
+use crate::toolkit::{self, Toolkit};
 use crate::workspace::{self, Configuration, Features, Kernels, Mode, Packages, Scan, Targets};
 
 /// Our own flags, and those of cargo's that decide which kernels a build needs.
@@ -25,6 +26,9 @@ pub struct Build {
     /// Turn a kernel's bad memory access or division by zero into an error
     #[arg(long)]
     pub checked: bool,
+    /// Have build scripts use gpukernel's nvcc and libraries in place of NVIDIA's
+    #[arg(long)]
+    pub toolkit: bool,
     /// Print the device time of each kernel and copy afterwards
     #[arg(long)]
     pub profile_kernels: bool,
@@ -63,12 +67,18 @@ pub fn run(
     let compiler = Compiler::new(&options.jobs, true, shell)?;
     let mut cargo = crate::process::cargo();
     let checked = options.checked || std::env::var_os(CHECKED_VARIABLE).is_some_and(|v| v == "1");
+    let mut wants_toolkit = options.toolkit;
     // If the manifests are wrong, cargo is about to say so.
     if let Ok(metadata) = workspace::metadata(options.packages.manifest_path.as_deref()) {
         let wanted = discover(&metadata, mode, options, checked);
         precompile(&metadata, &wanted, &compiler, shell)?;
         let variables = workspace::false_premises(&build_folder(&metadata, options));
         cargo.envs(variables.iter().map(|name| (name, "false")));
+        wants_toolkit |= asks_for_toolkit(&metadata, options)?;
+    }
+    if wants_toolkit {
+        let toolkit = Toolkit::complete(&compiler.tool, shell)?;
+        toolkit::point_at(&toolkit, &mut cargo, &options.target, checked, shell)?;
     }
     cargo.args(forwarded).env(protocol::VARIABLE, compiler.tool.path());
     // rustc runs in other folders, where a relative path would be another cache.
@@ -78,6 +88,22 @@ pub fn run(
         return profile::run(cargo, options.trace.as_deref(), shell);
     }
     hand_over(cargo).context("cannot run cargo")
+}
+
+/// Whether the workspace, or a package of it that is built, has `toolkit = true`.
+fn asks_for_toolkit(metadata: &Metadata, options: &Build) -> anyhow::Result<bool> {
+    let selected = options.packages.select(metadata);
+    let reached = workspace::dependencies(metadata, &selected).into_iter().map(|(it, _)| it);
+    let tables = selected.iter().copied().chain(reached).map(|package| &package.metadata);
+    let mut asks = false;
+    for table in tables.chain([&metadata.workspace_metadata]) {
+        if let Some(value) = table.pointer("/gpukernel/toolkit") {
+            asks |= value.as_bool().with_context(|| {
+                format!("`toolkit` in the `gpukernel` metadata must be true or false, not {value}")
+            })?;
+        }
+    }
+    Ok(asks)
 }
 
 /// Where rustc writes: the target folder, unless cargo is told to keep only final results there.
@@ -98,7 +124,7 @@ fn hand_over(mut cargo: Command) -> std::io::Result<ExitCode> {
 
 #[cfg(not(unix))]
 fn hand_over(mut cargo: Command) -> std::io::Result<ExitCode> {
-    cargo.status().map(profile::exit_code)
+    cargo.status().map(crate::process::exit_code)
 }
 
 /// The requests that the macro is expected to make.

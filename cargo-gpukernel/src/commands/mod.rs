@@ -12,13 +12,16 @@ mod sources;
 mod vendor;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Subcommand;
 
 use self::build::Build;
+use crate::process::own_tool;
 use crate::shell::Shell;
+use crate::toolkit::Toolkit;
 use crate::workspace::Mode;
 
 #[derive(Subcommand)]
@@ -38,6 +41,10 @@ pub enum Command {
     /// Compile the kernels, then run `cargo bench`
     #[command(after_help = FORWARDED)]
     Bench(Build),
+    /// Take nvcc's command line, and build a program for any OpenCL device
+    Nvcc,
+    /// Print a folder that is laid out as a CUDA toolkit, for CUDA_HOME, make and CMake
+    Toolkit,
     /// Compile one .cu, .ll, .bc or .cl file to an artifact
     Compile(compile::Compile),
     /// Show the kernels, flattened arguments or generated code of a source or an artifact
@@ -59,7 +66,7 @@ pub enum Command {
 
 const FORWARDED: &str = "Every other argument of the cargo command works too.";
 
-/// `forwarded` is what the user wrote for cargo.
+/// `forwarded` is what the user wrote for cargo or nvcc.
 pub fn run(command: &Command, forwarded: &[OsString], shell: &Shell) -> anyhow::Result<ExitCode> {
     let wrap = |mode, options| build::run(mode, options, forwarded, shell);
     match command {
@@ -67,6 +74,11 @@ pub fn run(command: &Command, forwarded: &[OsString], shell: &Shell) -> anyhow::
         Command::Run(options) => return wrap(Mode::Run, options),
         Command::Test(options) => return wrap(Mode::Test, options),
         Command::Bench(options) => return wrap(Mode::Bench, options),
+        Command::Nvcc => return crate::nvcc::run(forwarded, shell),
+        Command::Toolkit => {
+            let toolkit = Toolkit::complete(&own_tool()?, shell)?;
+            writeln!(std::io::stdout(), "{}", toolkit.folder().display())?;
+        }
         Command::Compile(command) => command.run(shell)?,
         Command::Inspect(command) => command.run(shell)?,
         Command::Vendor(command) => command.run(shell)?,

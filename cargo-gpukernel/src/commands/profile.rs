@@ -4,13 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{BufReader, BufWriter, Write};
 use std::path::Path;
-use std::process::{Command, ExitCode, ExitStatus};
+use std::process::{Command, ExitCode};
 use std::time::Duration;
 
 use anyhow::Context;
 use gpukernel_rt::__private::profile::{self, Kind, Record};
 use serde_json::{Value, json};
 
+use crate::process::exit_code;
 use crate::shell::Shell;
 
 /// The records of one device in one process, which share a clock.
@@ -42,11 +43,6 @@ pub fn run(mut cargo: Command, trace: Option<&Path>, shell: &Shell) -> anyhow::R
         shell.status("Traced", format_args!("to {}; {advice}", path.display()));
     }
     Ok(exit_code(status))
-}
-
-pub fn exit_code(status: ExitStatus) -> ExitCode {
-    let code = status.code().and_then(|code| u8::try_from(code).ok());
-    code.unwrap_or(crate::process::FAILURE).into()
 }
 
 fn read(folder: &Path) -> std::io::Result<Vec<Timeline>> {

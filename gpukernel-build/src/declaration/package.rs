@@ -24,6 +24,9 @@ pub(super) struct Settings {
     pub arch: Option<String>,
     #[serde(alias = "fast-math")]
     pub fast_math: Option<bool>,
+    /// For the command alone, and only in a manifest.
+    #[serde(rename = "toolkit")]
+    pub _toolkit: bool,
 }
 
 #[derive(Debug, thiserror::Error)]

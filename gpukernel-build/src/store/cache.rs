@@ -10,7 +10,7 @@ use gpukernel_cache::{Key, Shelf};
 use serde::{Deserialize, Serialize};
 
 use super::error::Error;
-use super::inputs::Inputs;
+use super::inputs::{Inputs, edited_since};
 use super::protocol::{Task, VERSION};
 use super::tool::Tool;
 use crate::batch::{Answers, Batch, Siblings};
@@ -69,11 +69,7 @@ impl Compiled {
             Answers::Failed(response) => vec![(None, response)],
         };
         let read = responses.first().map_or(&[][..], |(_, response)| &response.inputs);
-        let compiling = started..=SystemTime::now();
-        let edited_meanwhile = read.iter().any(|path| {
-            let modified = std::fs::metadata(path).and_then(|file| file.modified());
-            modified.is_ok_and(|time| compiling.contains(&time))
-        });
+        let edited_meanwhile = edited_since(started, read);
         let mut inputs = Inputs::record(&batch.request, read).ok().filter(|_| !edited_meanwhile);
         if let Some((inputs, (_, response))) = inputs.as_mut().zip(responses.first()) {
             inputs.absent.extend(response.absent.iter().cloned());

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -20,23 +21,30 @@ pub(super) struct Inputs {
 impl Inputs {
     pub fn record(request: &Request, read: &[PathBuf]) -> io::Result<Self> {
         let mut inputs = Self::default();
+        let searched = Vec::from_iter(request.options.include.iter().map(|f| request.root.join(f)));
         if let Source::Code(code) = &request.source {
-            inputs.note_absent(request, &request.root, code);
+            inputs.note_absent(&searched, &request.root, code);
         }
-        for path in read {
-            let bytes = std::fs::read(path)?;
-            let folder = path.parent().unwrap_or(&request.root);
-            inputs.note_absent(request, folder, &String::from_utf8_lossy(&bytes));
-            inputs.files.insert(path.clone(), digest(&bytes));
-        }
+        inputs.add(&searched, read)?;
         Ok(inputs)
     }
 
-    fn note_absent(&mut self, request: &Request, own_folder: &Path, text: &str) {
+    /// `searched` are the folders where `#include` looks.
+    pub fn add(&mut self, searched: &[PathBuf], read: &[PathBuf]) -> io::Result<()> {
+        for path in read {
+            let bytes = std::fs::read(path)?;
+            let folder = path.parent().unwrap_or(path);
+            self.note_absent(searched, folder, &String::from_utf8_lossy(&bytes));
+            self.files.insert(path.clone(), digest(&bytes));
+        }
+        Ok(())
+    }
+
+    fn note_absent(&mut self, searched: &[PathBuf], own_folder: &Path, text: &str) {
         for (name, quoted) in text.lines().filter_map(header_name) {
-            let searched = request.options.include.iter().map(|f| request.root.join(f));
-            let folders = quoted.then(|| own_folder.to_owned()).into_iter();
-            let places = folders.chain(searched).map(|folder| folder.join(name));
+            let folders = quoted.then_some(own_folder).into_iter();
+            let folders = folders.chain(searched.iter().map(PathBuf::as_path));
+            let places = folders.map(|folder| folder.join(name));
             self.absent.extend(places.take_while(|place| !place.is_file()));
         }
     }
@@ -58,6 +66,15 @@ impl Inputs {
         let mut places = self.absent.iter().map(PathBuf::as_path);
         places.find(|path| root.join(path).is_file())
     }
+}
+
+/// Whether one of the files was written while it was being compiled.
+pub(super) fn edited_since(started: SystemTime, read: &[PathBuf]) -> bool {
+    let compiling = started..=SystemTime::now();
+    read.iter().any(|path| {
+        let modified = std::fs::metadata(path).and_then(|file| file.modified());
+        modified.is_ok_and(|time| compiling.contains(&time))
+    })
 }
 
 /// The header that an `#include` or `__has_include` line names, and whether it is in quotes.

@@ -52,7 +52,7 @@ impl Tool {
     }
 
     /// Differs between two builds of the tool, and with the clang and the CCCL that it will use.
-    pub(super) fn build(&self) -> [u8; 32] {
+    pub fn build(&self) -> [u8; 32] {
         self.build
     }
 
