@@ -35,7 +35,7 @@ pub fn compile(request: &Request) -> Response {
 
 /// Compiles a source once for several selections.
 pub fn compile_batch(batch: &Batch) -> Answers {
-    respond(batch, |unit| translate::translate(unit, &batch.request.options))
+    respond(batch, |unit| translate::translate(unit, &batch.request.options, 0))
 }
 
 /// The selected kernels in the text form of our IR.

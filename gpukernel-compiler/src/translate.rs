@@ -15,17 +15,27 @@ use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up, has_address};
 use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, SourceMap};
+use crate::isolation::in_parallel;
 use crate::layout::{handles, layout};
 use crate::passes::lower::Forms;
 use crate::passes::pipeline;
 
-pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diagnostic> {
+/// `workers` is the number of further threads to use.
+pub fn translate(
+    mut unit: Unit<'_>,
+    options: &Options,
+    workers: usize,
+) -> Result<Artifact, Diagnostic> {
     let mut artifact = Artifact::default();
     let mut module = Translator::new(&unit, options)?;
-    for decl in &unit.kernels {
-        match module
-            .with_kernel(decl, |imported, layout, map| programs(decl, imported, layout, map))
-        {
+    // LLVM's module stays on this thread, and each kernel leaves it once it is imported.
+    let imported = unit.kernels.iter().map(|decl| (decl, module.import(decl)));
+    let outcomes = in_parallel(imported, workers.min(unit.kernels.len()), |(decl, started)| {
+        started?
+            .finish(decl, options, |imported, layout, map| programs(decl, imported, layout, map))
+    });
+    for (decl, outcome) in unit.kernels.iter().zip(outcomes) {
+        match outcome {
             Ok(kernel) => artifact.kernels.push(kernel),
             Err(mut reason) => {
                 reason.message =
@@ -44,7 +54,7 @@ pub fn describe(unit: Unit<'_>, options: &Options) -> Result<String, Diagnostic>
     let mut module = Translator::new(&unit, options)?;
     let mut text = String::new();
     for decl in &unit.kernels {
-        let function = module.with_kernel(decl, |imported, _, _| {
+        let function = module.import(decl)?.finish(decl, options, |imported, _, _| {
             pipeline::adapt(&imported.module, PORTABLE.machine)
         })?;
         _ = writeln!(text, "; {}\n{function}", decl.signature);
@@ -80,35 +90,45 @@ impl<'m> Translator<'m> {
         Ok(Self { types: &unit.types, info, functions, too_large: cleaned.too_large })
     }
 
-    /// Imports and prepares a kernel, and hands it to `finish`.
-    fn with_kernel<T>(
-        &mut self,
-        decl: &KernelDecl,
-        finish: impl FnOnce(Imported, Layout, &mut SourceMap) -> ir::Result<T>,
-    ) -> Result<T, Diagnostic> {
-        let signature = &decl.signature;
-        let mut layout = layout(signature, self.types, self.info.options.checked)?;
-        let handles = handles(&layout, &decl.handles);
+    fn import(&mut self, decl: &KernelDecl) -> Result<Started, Diagnostic> {
+        let symbol = &decl.signature.symbol;
+        let layout = layout(&decl.signature, self.types, self.info.options.checked)?;
         let mut map = SourceMap::default();
-        let function = self
-            .functions
-            .get(&signature.symbol)
-            .filter(|_| !self.too_large.contains(&signature.symbol));
-        let outcome =
-            function.ok_or_else(|| Error::too_large(Loc::default())).and_then(|&function| {
-                let mut imported = import(&mut self.info, function, &layout, &mut map)?;
-                let m = &mut imported.module;
-                pipeline::prepare(m, &mut layout, &handles, self.info.options, &mut map)?;
-                finish(imported, layout, &mut map)
-            });
-        outcome.map_err(|error| {
-            let diagnostic = map.diagnostic(error);
-            Diagnostic {
-                location: diagnostic.location.or_else(|| signature.location.clone()),
-                ..diagnostic
-            }
-        })
+        let function = self.functions.get(symbol).filter(|_| !self.too_large.contains(symbol));
+        let imported = (function.ok_or_else(|| Error::too_large(Loc::default())))
+            .and_then(|&function| import(&mut self.info, function, &layout, &mut map))
+            .map_err(|error| located(decl, &map, error))?;
+        Ok(Started { imported, layout, map })
     }
+}
+
+/// A kernel in our IR, before any pass.
+struct Started {
+    imported: Imported,
+    layout: Layout,
+    map: SourceMap,
+}
+
+impl Started {
+    /// Prepares the kernel, and hands it to `then`.
+    fn finish<T>(
+        self,
+        decl: &KernelDecl,
+        options: &Options,
+        then: impl FnOnce(Imported, Layout, &mut SourceMap) -> ir::Result<T>,
+    ) -> Result<T, Diagnostic> {
+        let Self { mut imported, mut layout, mut map } = self;
+        let handles = handles(&layout, &decl.handles);
+        pipeline::prepare(&mut imported.module, &mut layout, &handles, options, &mut map)
+            .and_then(|()| then(imported, layout, &mut map))
+            .map_err(|error| located(decl, &map, error))
+    }
+}
+
+fn located(decl: &KernelDecl, map: &SourceMap, error: Error) -> Diagnostic {
+    let diagnostic = map.diagnostic(error);
+    let location = diagnostic.location.or_else(|| decl.signature.location.clone());
+    Diagnostic { location, ..diagnostic }
 }
 
 fn programs(

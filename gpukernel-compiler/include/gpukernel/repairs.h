@@ -39,6 +39,14 @@ template <class Result> __attribute__((host, device, always_inline)) inline Resu
     __builtin_trap();
 }
 
+// Stands for a device function that a template has led host code to. The program ends, as nvcc's does.
+long write_bytes(int file, const char* bytes, unsigned long count) __asm__("write");
+template <class Result = void> __attribute__((host, noreturn)) Result device_call() {
+    static const char message[] = "gpukernel: host code called a __device__ function\n";
+    write_bytes(2, message, sizeof message - 1);
+    exit(1);
+}
+
 // Casts a pointer to an integer that is too small for it, and anything else as a cast does.
 template <class T> struct narrowed {
     T value;

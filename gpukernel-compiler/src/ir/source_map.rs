@@ -1,6 +1,6 @@
 //! Where a kernel's instructions came from, and the sites that its fault reports name.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gpukernel_abi::{Diagnostic, Location, Note, Site, SiteKind};
 use rustc_hash::FxHashMap;
@@ -15,7 +15,7 @@ pub const HEADER_PREFIX: &str = "<gpukernel>/";
 pub struct Loc(pub(super) u32);
 
 pub struct Frame {
-    pub file: Rc<str>,
+    pub file: Arc<str>,
     pub line: u32,
     pub column: u32,
     /// The call that this frame was inlined at.

@@ -32,7 +32,10 @@ pub fn compile<'ctx>(
     input: &Input<'_>,
     report: &mut Report,
 ) -> Result<Module<'ctx>, Failed> {
-    let args = [&input.args[..], &input.host_flags.all].concat();
+    let mut args = [&input.args[..], &input.host_flags.all].concat();
+    if args.iter().any(|it| it.starts_with("-DCUDA_API_PER_THREAD_DEFAULT_STREAM")) {
+        args.extend(["-Xclang", "-fgpu-default-stream=per-thread"].map(String::from));
+    }
     whole::compile(context, &input.clang_job(FLAGS, &args), Reading::HostHalf, report)
 }
 

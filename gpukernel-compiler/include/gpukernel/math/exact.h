@@ -17,6 +17,12 @@ __GK_OPENCL(float, min_f32, (float, float), gk_ordered_min_f32);
 __GK_OPENCL(double, min_f64, (double, double), gk_ordered_min_f64);
 __GK_OPENCL(float, max_f32, (float, float), gk_ordered_max_f32);
 __GK_OPENCL(double, max_f64, (double, double), gk_ordered_max_f64);
+#ifndef __CUDA_ARCH__
+inline float min_f32(float x, float y) { return __builtin_fminf(x, y); }
+inline double min_f64(double x, double y) { return __builtin_fmin(x, y); }
+inline float max_f32(float x, float y) { return __builtin_fmaxf(x, y); }
+inline double max_f64(double x, double y) { return __builtin_fmax(x, y); }
+#endif
 }  // namespace __gk
 __GK_BINARY(fmin, __gk::min_f32, __gk::min_f64)
 __GK_BINARY(fmax, __gk::max_f32, __gk::max_f64)

@@ -4,12 +4,6 @@
 #include <gpukernel/math/special.h>
 
 namespace __gk {
-
-inline float min_f32(float x, float y) { return __builtin_fminf(x, y); }
-inline double min_f64(double x, double y) { return __builtin_fmin(x, y); }
-inline float max_f32(float x, float y) { return __builtin_fmaxf(x, y); }
-inline double max_f64(double x, double y) { return __builtin_fmax(x, y); }
-
 namespace host {
 
 typedef long double wide;

@@ -21,7 +21,7 @@ mod ptx;
 mod shape;
 mod undefined;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gpukernel_abi::Layout;
 use gpukernel_build::Options;
@@ -71,7 +71,7 @@ struct Importer<'a, 'm> {
     /// The function that makes the calls through pointers of each type.
     dispatchers: FxHashMap<Type<'m>, FunctionId>,
     locs: FxHashMap<DebugLoc<'m>, Loc>,
-    file: Rc<str>,
+    file: Arc<str>,
     cells: ptx::Cells,
     /// What inline PTX has left open at this point. `None` in a function whose text must stay as it is.
     scopes: Option<Scopes>,

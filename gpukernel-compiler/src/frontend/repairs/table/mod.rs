@@ -35,6 +35,7 @@ const TABLE: &[(&str, Repair, &str)] = &[
     ("reference to __host__ function", spaces::host_callee, ""),
     ("call to __device__ function from", spaces::device_callee, ""),
     ("reference to __device__ function", spaces::device_callee, ""),
+    ("reference to __device__ function", spaces::device_body, ""),
     ("in 'std::invoke_result<", spaces::functors, ""),
     ("in 'std::result_of<", spaces::functors, ""),
     ("are not allowed on non-static local", spaces::stray_qualifier, ""),

@@ -40,7 +40,8 @@ pub fn join(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Option<()> {
         if earlier.has_global && !later.has_global && !later.has_device {
             qualify(draft, later, "__attribute__((global))");
         } else if !earlier.has_global && !later.has_global {
-            let has_changed = draft.edits.is_changed(earlier.specifiers);
+            let has_changed =
+                [earlier, later].iter().any(|it| draft.edits.is_changed(it.specifiers));
             if spaces(earlier) != spaces(later) || has_changed {
                 make_both(draft, earlier);
                 make_both(draft, later);
@@ -123,25 +124,30 @@ fn declare_locally(draft: &mut Draft<'_, '_>, name: usize) -> Option<()> {
 /// nvcc lets a `__host__ __device__` function call a host function, on a path that is never taken.
 fn refuse_call(draft: &mut Draft<'_, '_>, at: usize) -> Option<()> {
     let (text, name) = (draft.text, draft.text.at(at));
-    let open = text.after_name(at);
-    let mut start = at;
-    while is_among(text.before(start), ":: . ->") && text.is_name(start - 2) {
-        start -= 2;
-    }
     // In a template, the same call may reach a device function in another instance.
     let is_fixed = !draft.outline.at(at)?.is_template
         || !text.system_mentions(name)
             && draft.declarations(name).iter().all(|it| it.is_host(text));
+    if is_fixed {
+        replace_call(draft, at, "host_call", &format!("\"calling the host function `{name}`\""));
+    }
+    None
+}
+
+/// Puts a function of `repairs.h` with the same result in the place of the call whose name is at `at`.
+fn replace_call(draft: &mut Draft<'_, '_>, at: usize, function: &str, arguments: &str) {
+    let (text, mut start) = (draft.text, at);
+    let open = text.after_name(at);
+    while is_among(text.before(start), ":: . ->") && text.is_name(start - 2) {
+        start -= 2;
+    }
     let is_call =
         text.is_name(at) && text.at(open) == "(" && !is_among(text.before(start), ":: . -> new");
     let is_declaration = text.is_name(start - 1) && !is_among(text.before(start), "return else do");
-    if is_fixed && is_call && !is_declaration {
-        draft.edits.insert(start, "::__gk::host_call<decltype(");
-        draft
-            .edits
-            .append(text.partner(open), &format!(")>(\"calling the host function `{name}`\")"));
+    if is_call && !is_declaration {
+        draft.edits.insert(start, &format!("::__gk::{function}<decltype("));
+        draft.edits.append(text.partner(open), &format!(")>({arguments})"));
     }
-    None
 }
 
 /// Host code names a device function in a way that needs no code of it.
@@ -150,6 +156,48 @@ pub fn device_callee(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Opt
         let is_constexpr = draft.text.has(callee.lead(), &["constexpr"]);
         if is_constexpr || is_defaulted(draft, callee) || is_unevaluated(draft, at) {
             make_both(draft, callee);
+        }
+    }
+    None
+}
+
+/// In the host half, a `__host__ __device__` template calls a device function or lambda. nvcc gives
+/// each of those a body for the host that ends the program.
+pub fn device_body(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Option<()> {
+    const ENDING: &str = "::__gk::device_call();";
+    let (text, caller) = (draft.text, draft.outline.at(at)?);
+    let note = fault.notes.iter().rfind(|it| it.0.ends_with("declared here"));
+    let mut blocks = std::iter::successors(text.enclosing(at), |&it| text.enclosing(it));
+    let is_repaired = blocks.any(|it| text.at(it) == "{" && draft.edits.is_changed(it));
+    if !fault.message.ends_with("in __host__ __device__ function")
+        || !caller.is_template && !is_repaired && fault.at.is_some()
+    {
+        return None;
+    }
+    let Some(declared) = note.and_then(|it| it.1) else {
+        // CUDA's own functions lie before the text.
+        if draft.declarations(text.at(at)).is_empty() {
+            replace_call(draft, at, "device_call", "");
+        }
+        return None;
+    };
+    if text.at(declared) == "[" {
+        let after = text.outermost(declared..text.len());
+        let body = after.into_iter().find(|&it| text.at(it) == "{")?;
+        let space = draft.attributes(declared..body, "device").pop()?;
+        draft.edits.append(space.start + 3, ", host");
+        draft.edits.append(body, ENDING);
+        return None;
+    }
+    let callee = draft.outline.at(declared).filter(|it| it.what == What::Function)?;
+    if text.has(callee.lead(), &["constexpr"]) || is_defaulted(draft, callee) {
+        make_both(draft, callee);
+    } else if let Some(body) = callee.body.filter(|&it| !draft.edits.is_changed(it)) {
+        make_both(draft, callee);
+        draft.edits.append(body, ENDING);
+        // A deduced result needs the statements.
+        if !callee.is_deduced(text) {
+            draft.edits.remove(body + 1..text.partner(body));
         }
     }
     None
