@@ -71,6 +71,9 @@ pub struct PointerSlot {
     pub access: Access,
     /// In checked mode, where the block takes the view's length in bytes, as a `u64`.
     pub length_offset: Option<u32>,
+    /// Likewise, where it takes how many bytes before the pointer may be reached too, as an `i64`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub before_offset: Option<u32>,
 }
 
 /// What a kernel may do with a pointer or a variable.

@@ -141,7 +141,7 @@ impl Validator<'_> {
             require(inside, "has a parameter outside its argument block")?;
         }
         let mut words = (layout.pointers.iter())
-            .flat_map(|slot| [Some(slot.offset), slot.length_offset])
+            .flat_map(|slot| [Some(slot.offset), slot.length_offset, slot.before_offset])
             .flatten();
         let inside = words.all(|offset| fits(offset, POINTER_BYTES, layout.size));
         require(inside, "has a pointer outside its argument block")?;

@@ -37,8 +37,8 @@ pub fn layout(signature: &Signature, types: &Types, checked: bool) -> Result<Lay
     let mut size = end.next_multiple_of(8) as u32;
     if checked {
         for slot in &mut pointers {
-            slot.length_offset = Some(size);
-            size += 8;
+            (slot.length_offset, slot.before_offset) = (Some(size), Some(size + 8));
+            size += 16;
         }
     }
     Ok(Layout { size, params, pointers, ..Layout::default() })
@@ -60,6 +60,7 @@ fn collect(types: &Types, ty: TypeId, offset: u32, path: &str, slots: &mut Vec<P
             path: path.to_owned(),
             access: Access::Write,
             length_offset: None,
+            before_offset: None,
         }),
         TypeKind::Array { element, len } => {
             let before = slots.len();

@@ -23,7 +23,7 @@
 
 #![warn(missing_docs)]
 
-// From the top down, each imports only those after it: module, api and typed are the typed API;
+// From the top down, each imports only those after it: raw is for the C APIs; module, api and typed are the typed API;
 // launch, texture, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
 mod api;
 mod blame;
@@ -36,6 +36,7 @@ mod memory;
 mod module;
 mod profile;
 mod queue;
+mod raw;
 mod texture;
 mod typed;
 mod util;
@@ -59,7 +60,7 @@ pub use typed::{
     PtrMut, SliceArg, SliceMutArg,
 };
 
-/// What generated code and `cargo gpukernel` need. It may change in any release.
+/// What generated code, `cargo gpukernel` and `gpukernel-cuda` need. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::device::unusable_devices;
@@ -69,4 +70,8 @@ pub mod __private {
     pub use crate::module::EmbeddedModule;
     pub use crate::profile::record as profile;
     pub use crate::typed::generated::*;
+
+    pub mod raw {
+        pub use crate::raw::*;
+    }
 }

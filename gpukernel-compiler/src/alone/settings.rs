@@ -65,6 +65,7 @@ impl Settings {
                         path: String::new(),
                         access: Access::Write,
                         length_offset: Some(self.layout.size),
+                        before_offset: None,
                     });
                     self.layout.size += 8;
                 }

@@ -207,13 +207,18 @@ impl Checker<'_> {
             Base::Slot(index) => {
                 let slot = &self.layout.pointers[index as usize];
                 let at = slot.length_offset.expect("a checked layout has lengths");
-                let length = b.value(Op::Argument(at), &[], Ty::I64);
-                let into_buffer = b.value(Op::Argument(slot.offset), &[], Ty::I64);
+                let mut length = b.value(Op::Argument(at), &[], Ty::I64);
+                let mut into_buffer = b.value(Op::Argument(slot.offset), &[], Ty::I64);
+                let before = slot.before_offset.map(|at| b.value(Op::Argument(at), &[], Ty::I64));
+                if let Some(before) = before {
+                    length = b.int(IntOp::Add, length, before);
+                    into_buffer = b.int(IntOp::Sub, into_buffer, before);
+                }
                 let start = b.int(IntOp::Add, somewhere, into_buffer);
                 let null = b.constant(Ty::PTR, 0);
                 let is_null = b.compare(Cond::Eq, pointer, null);
                 let start = b.select(is_null, zero, start);
-                Bounds::from_parts([b.i32(1 + index), start, zero, length])
+                Bounds::from_parts([b.i32(1 + index), start, before.unwrap_or(zero), length])
             }
             Base::Object(id) => {
                 let object = b.m.objects[id].clone();

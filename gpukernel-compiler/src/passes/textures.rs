@@ -147,6 +147,7 @@ impl Slots<'_> {
             path,
             access: Access::Write,
             length_offset,
+            before_offset: None,
         });
         self.layout.pointers.len() as u32 - 1
     }

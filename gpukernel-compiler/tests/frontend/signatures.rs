@@ -157,13 +157,14 @@ fn packs_and_lambdas() {
 }
 
 #[test]
-fn checked_mode_adds_a_length_for_each_pointer() {
+fn checked_mode_adds_bounds_for_each_pointer() {
     let package = Package::new(&[("k.cu", &"__global__ void k(int* a, int* b, char c) {}")]);
     let mut request = package.request("k.cu");
     request.options.checked = true;
     let layout = &accepted(gpukernel_compiler::signatures(&request)).kernels[0].layout;
-    let lengths: Vec<_> = layout.pointers.iter().map(|it| it.length_offset).collect();
-    assert_eq!((lengths, layout.size), (vec![Some(56), Some(64)], 72));
+    let lengths: Vec<_> =
+        layout.pointers.iter().map(|it| (it.length_offset, it.before_offset)).collect();
+    assert_eq!((lengths, layout.size), (vec![(Some(56), Some(64)), (Some(72), Some(80))], 88));
 }
 
 #[test]

@@ -82,7 +82,7 @@ impl fmt::Debug for Stream {
 
 /// A point in a stream's work, from [`Stream::record`].
 #[derive(Clone)]
-pub struct Event(Marker);
+pub struct Event(pub(crate) Marker);
 
 impl Event {
     /// Waits until the stream has reached the event, and reports as [`Stream::synchronize`] does.

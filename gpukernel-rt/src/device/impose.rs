@@ -43,6 +43,8 @@ fn flag(name: &str, info: &mut Info) -> Option<()> {
         "no-khronos-shuffle" => info.waves.retain(|wave| wave.spelling != Spelling::Khronos),
         "no-ballot" => info.waves.iter_mut().for_each(|wave| wave.ballot = false),
         "declared-residency" => info.declares_variables = info.limits.svm,
+        "costly-svm" => info.costly_svm = true,
+        "no-svm" => (info.limits.svm, info.declares_variables) = (false, false),
         "32-bit" => info.address_bits = 32,
         "no-fp64" => info.limits.fp64 = false,
         "no-atomics64" => info.limits.atomics64 = false,

@@ -64,6 +64,8 @@ pub(crate) struct Info {
     pub address_bits: u32,
     /// Whether variables live in shared virtual memory, so that kernels can be told of them.
     pub declares_variables: bool,
+    /// Whether memory that needs an address is better made as a plain buffer.
+    pub costly_svm: bool,
     /// The compute capability, such as 90, if the driver takes inline PTX.
     pub ptx: Option<u32>,
     pub kind: DeviceKind,
@@ -163,6 +165,7 @@ impl Info {
             vendor_id,
             address_bits: device.address_bits()?,
             declares_variables: driver.declared_residency && limits.svm,
+            costly_svm: driver.costly_svm,
             ptx,
             kind,
             prefers_thread_loops: kind == DeviceKind::Cpu,

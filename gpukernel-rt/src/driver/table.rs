@@ -38,6 +38,9 @@ pub(crate) struct Driver {
     pub max_axis: u64,
     /// A kernel can reach only its arguments, and the shared virtual memory that it is told of.
     pub declared_residency: bool,
+    /// Its shared virtual memory takes as much pinned memory of the host's, and is slow to allocate.
+    /// Its buffers stay where they are, and every kernel can reach them.
+    pub costly_svm: bool,
     /// It serves several vendors' cards, and a card's own driver is preferred.
     pub second_choice: bool,
     /// The nanoseconds in a unit of its events' times, as a fraction.
@@ -79,6 +82,7 @@ const OTHER: Driver = Driver {
     reports_preferred_work_group: false,
     max_axis: u64::MAX,
     declared_residency: false,
+    costly_svm: false,
     second_choice: false,
     tick: (1, 1),
     wide_addresses: None,
@@ -125,6 +129,7 @@ pub(super) static DRIVERS: [Driver; 11] = [
         library: Some(("libnvidia-opencl.so.1", "nvidia.icd")),
         device_node: Some("/dev/nvidiactl"),
         ptx: true,
+        costly_svm: true,
         own_fences: true,
         unfit_sub_groups: Some("NVIDIA's driver has no sub-group built-ins"),
         own_waves: Some(Spelling::Ptx),

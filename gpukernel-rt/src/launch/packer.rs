@@ -10,7 +10,7 @@ use gpukernel_abi::{Access, Layout, PointerSlot};
 use crate::config::LaunchConfig;
 use crate::device::Context;
 use crate::error::{Error, Result};
-use crate::memory::{Allocation, RawPointer, Region, SharedMemory, Storage, SvmAddress};
+use crate::memory::{Allocation, RawPointer, Region, SharedMemory, Span, Storage, SvmAddress};
 use crate::texture::Object;
 
 /// Takes a launch's arguments, at the offsets and slot indices of the kernel's layout. Bytes that
@@ -35,13 +35,21 @@ pub(super) struct Held {
 #[derive(Clone, Copy)]
 struct Slot {
     base: Base,
-    offset: usize,
+    /// The range of the base that the kernel may reach.
+    start: usize,
     size: usize,
-    /// The bytes before `offset` that the kernel may reach too.
-    before: usize,
+    /// Where it points, from the start of that range.
+    within: isize,
     writable: bool,
     /// The device of the memory.
     owner: Option<&'static Context>,
+}
+
+impl Slot {
+    /// Where it points, from the start of its base.
+    fn offset(&self) -> usize {
+        self.start.wrapping_add_signed(self.within)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,7 +80,7 @@ pub(super) enum Binding<'a> {
 }
 
 const NULL_SLOT: Slot =
-    Slot { base: Base::Null, offset: 0, size: 0, before: 0, writable: false, owner: None };
+    Slot { base: Base::Null, start: 0, size: 0, within: 0, writable: false, owner: None };
 
 thread_local! {
     /// Kept between launches, so that they allocate nothing.
@@ -109,12 +117,19 @@ impl Packer {
                 Storage::Buffer(_) => Base::Buffer(span.allocation, span.allocation.id),
                 Storage::Svm(address) => Base::Svm(address),
             },
-            offset: span.offset,
+            start: span.offset,
             size: span.size,
-            before: 0,
+            within: 0,
             writable: pointer.writable,
             owner: Some(span.allocation.context),
         });
+    }
+
+    /// Sets a slot to point into `object`, or near it. All of that may be read and written.
+    #[inline]
+    pub(crate) fn pointer_into(&mut self, slot: usize, object: Span<'_>, within: isize) {
+        self.pointer(slot, object.pointer(true));
+        self.slots[slot].within = within;
     }
 
     /// Lends an empty packer for `layout`.
@@ -150,9 +165,13 @@ impl Packer {
                 slot = self.stored_address(declared, context)?;
                 self.slots[index] = slot;
             }
-            self.value(declared.offset, &(slot.offset as u64));
+            self.value(declared.offset, &(slot.offset() as u64));
             if let Some(at) = declared.length_offset {
-                self.value(at, &(slot.size as u64));
+                let after = slot.size.wrapping_sub(slot.within as usize);
+                self.value(at, &(after as u64));
+            }
+            if let Some(at) = declared.before_offset {
+                self.value(at, &(slot.within as i64));
             }
         }
         Ok(())
@@ -171,8 +190,8 @@ impl Packer {
                     declared.path
                 ))
             })?;
-        let (base, size, owner) = (Base::Svm(base), size - offset, Some(context));
-        Ok(Slot { base, offset, size, before: offset, writable: true, owner })
+        let (base, within, owner) = (Base::Svm(base), offset as isize, Some(context));
+        Ok(Slot { base, start: 0, size, within, writable: true, owner })
     }
 
     pub(super) fn block(&self) -> &[u8] {
@@ -205,13 +224,13 @@ impl Packer {
     /// As for [`binding`](Self::binding).
     #[inline]
     pub(super) unsafe fn region(&self, slot: usize) -> Option<(Region<'_>, bool)> {
-        let Slot { offset, size, before, writable, owner, .. } = self.slots[slot];
+        let Slot { start, size, writable, owner, .. } = self.slots[slot];
         // SAFETY: passed on to the caller.
         let region = match unsafe { self.binding(slot) } {
             Binding::Null => return None,
-            Binding::Buffer(allocation) => allocation.region(offset, size),
-            Binding::Svm(SvmAddress(start)) => {
-                SharedMemory::of(owner?).region(start + offset - before..start + offset + size)
+            Binding::Buffer(allocation) => allocation.region(start, size),
+            Binding::Svm(SvmAddress(base)) => {
+                SharedMemory::of(owner?).region(base + start..base + start + size)
             }
         };
         Some((region, writable))
@@ -223,7 +242,7 @@ impl Packer {
     }
 
     pub(super) fn has_offsets(&self) -> bool {
-        self.slots.iter().any(|slot| slot.offset != 0)
+        self.slots.iter().any(|slot| slot.offset() != 0)
     }
 
     /// The grid's x, once the arguments are finished.

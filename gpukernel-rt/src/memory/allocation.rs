@@ -3,8 +3,8 @@
 use std::any::Any;
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use cl3::error_codes as codes;
 use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
@@ -29,6 +29,8 @@ pub(crate) struct Allocation {
     pub has_unset_bytes: AtomicBool,
     /// Whether a kernel may have stored its address.
     pub is_exposed: AtomicBool,
+    /// Where a buffer lies on its device, once a kernel has been asked.
+    pub address: OnceLock<u64>,
     history: Arc<History>,
     /// What frees shared virtual memory, when all that [share](Self::share) it are gone.
     pub owner: Option<Arc<dyn Any + Send + Sync>>,
@@ -49,6 +51,7 @@ impl Allocation {
             contended: false,
             has_unset_bytes: AtomicBool::new(false),
             is_exposed: AtomicBool::new(false),
+            address: OnceLock::new(),
             history: Arc::default(),
             owner: None,
         }

@@ -29,16 +29,16 @@ impl Module {
         Ok(Self::new(Artifact::from_bytes(bytes)?, Arc::default()))
     }
 
-    pub(super) fn new(artifact: Artifact, globals: Arc<Globals>) -> Self {
+    pub(crate) fn new(artifact: Artifact, globals: Arc<Globals>) -> Self {
         let plans = artifact.kernels.iter().map(|_| Plans::default()).collect();
         Self(Arc::new(Shared { loaded: Loaded::new(artifact, globals), plans }))
     }
 
-    pub(super) fn loaded(&self) -> &Loaded {
+    pub(crate) fn loaded(&self) -> &Loaded {
         &self.0.loaded
     }
 
-    pub(super) fn artifact(&self) -> &Artifact {
+    pub(crate) fn artifact(&self) -> &Artifact {
         &self.loaded().artifact
     }
 
@@ -46,7 +46,7 @@ impl Module {
         &self.0.plans[kernel]
     }
 
-    pub(super) fn launch<'a>(
+    pub(crate) fn launch<'a>(
         &'a self,
         index: usize,
         stream: &Stream,

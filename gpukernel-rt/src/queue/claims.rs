@@ -127,6 +127,16 @@ impl Claims {
         self.0.extract_if(.., |claim| claim.is_due_to(party)).collect()
     }
 
+    /// What other threads have claimed of the commands that the party has waited for.
+    pub fn take_from_others(&mut self, party: Party<'_>) -> Vec<Claim> {
+        let is_reached = |claim: &mut Claim| {
+            claim.queue == party.queue
+                && claim.since <= party.number
+                && claim.caller != *party.caller
+        };
+        self.0.extract_if(.., is_reached).collect()
+    }
+
     /// The claims that would pass to the party if their threads had ended.
     pub fn prospects(&self, party: Party<'_>) -> Vec<Claim> {
         let is_open = |claim: &&Claim| claim.may_pass_to(party) && !claim.suspect.is_clean();

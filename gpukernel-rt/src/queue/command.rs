@@ -33,6 +33,18 @@ impl Queue {
         let point = Point { queue: self.index, number: track.enqueued };
         Ok(Command { timeline, queue: self, handle, point })
     }
+
+    /// Holds back later commands until another queue of the device has done all it was given.
+    pub fn follow(self, other: Self) -> Result<()> {
+        let mut timeline = self.timeline()?;
+        let theirs = Point { queue: other.index, number: timeline.tracks[other.index].enqueued };
+        let track = &mut timeline.tracks[self.index];
+        let handle = track.handle(self.context)?.get();
+        // It takes no number, or two queues that follow each other would never be done with it.
+        let point = Point { queue: self.index, number: track.enqueued };
+        let mut command = Command { timeline, queue: self, handle, point };
+        if other.index == self.index { Ok(()) } else { command.wait_for(theirs) }
+    }
 }
 
 /// The buffers that a queue keeps for its kernels' own use.

@@ -30,6 +30,18 @@ impl Queue {
         Ok(Marker { event, queue: self, number, suspects })
     }
 
+    /// Whether everything enqueued so far has ended. Asking again enqueues nothing more.
+    pub fn is_idle(self) -> Result<bool> {
+        let last = {
+            let track = &self.timeline()?.tracks[self.index];
+            if track.finished >= track.enqueued {
+                return Ok(true);
+            }
+            track.milestone(track.enqueued).map(|(_, event)| event.clone())
+        };
+        last.map_or_else(|| Ok(self.record()?.event), Result::<_>::Ok)?.has_ended()
+    }
+
     /// Holds back later commands until the marker is reached. For a marker of another device, it
     /// is the calling thread that waits.
     pub fn wait(self, marker: &Marker) -> Result<()> {
@@ -46,6 +58,17 @@ impl Marker {
     pub fn synchronize(&self) -> Result<()> {
         self.event.wait()?;
         self.queue.report(self.number, Behalf::Ended, self.suspects.iter())
+    }
+
+    /// As [`Queue::synchronize_for_all`].
+    pub fn synchronize_for_all(&self) -> Result<()> {
+        self.wait()?;
+        self.queue.report(self.number, Behalf::All, self.suspects.iter())
+    }
+
+    /// Waits, without a look at faults.
+    pub fn wait(&self) -> Result<()> {
+        self.event.wait()
     }
 
     pub fn is_reached(&self) -> Result<bool> {

@@ -49,13 +49,23 @@ impl Queue {
         self.timeline()?.tracks[self.index].handle(self.context)
     }
 
+    /// The number of its latest command.
+    pub fn enqueued(self) -> Result<u64> {
+        Ok(self.timeline()?.tracks[self.index].enqueued)
+    }
+
+    /// Whether the host has seen that command end.
+    pub fn has_finished(self, number: u64) -> Result<bool> {
+        Ok(self.timeline()?.tracks[self.index].finished >= number)
+    }
+
     /// Waits for every queue of the device, without a look at faults.
     pub fn finish_all(self) -> Result<()> {
         self.all()?.try_for_each(Self::finish)
     }
 
     /// Waits for everything enqueued so far, without a look at faults.
-    pub(super) fn finish(self) -> Result<()> {
+    pub fn finish(self) -> Result<()> {
         let (handle, number, chores) = {
             let track = &mut self.timeline()?.tracks[self.index];
             (track.handle, track.enqueued, mem::take(&mut track.chores))

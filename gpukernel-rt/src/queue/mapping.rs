@@ -24,7 +24,7 @@ pub(super) fn is_pinned(context: &Context, host: *const u8) -> bool {
 }
 
 /// A host-side buffer object that stays mapped, which is how OpenCL hands out pinned memory.
-pub(super) struct Mapping {
+pub(crate) struct Mapping {
     queue: Queue,
     buffer: ClMem,
     start: *mut u8,

@@ -14,6 +14,8 @@ pub(super) enum Behalf {
     Own,
     /// Those of threads that have ended, since it wanted the stream's work to be done.
     Ended,
+    /// Those of every thread, as in CUDA, where a fault is the whole device's.
+    All,
 }
 
 impl Queue {
@@ -21,6 +23,12 @@ impl Queue {
     pub fn synchronize(self) -> Result<()> {
         self.finish()?;
         self.report(u64::MAX, Behalf::Ended, [].iter())
+    }
+
+    /// The same, but the fault may be any thread's.
+    pub fn synchronize_for_all(self) -> Result<()> {
+        self.finish()?;
+        self.report(u64::MAX, Behalf::All, [].iter())
     }
 
     /// For a thread that has waited for the commands up to `number`, and has received the results
@@ -38,7 +46,11 @@ impl Queue {
         }
         let caller = Caller::current();
         let party = self.party(&caller, number);
-        let inherited = if behalf == Behalf::Ended { self.inherit(party)? } else { Vec::new() };
+        let inherited = match behalf {
+            Behalf::Own => Vec::new(),
+            Behalf::Ended => self.inherit(party)?,
+            Behalf::All => self.timeline()?.claims.take_from_others(party),
+        };
         let own = self.timeline()?.claims.take(party);
 
         // A launcher hears of a fault on the launch's stream even if another has told it already.

@@ -1,11 +1,15 @@
 //! The owner of shared virtual memory, which frees it once no queue can reach it.
 
 use std::ops::Deref;
+use std::ptr::null;
 use std::sync::Arc;
 
-use cl3::memory::{CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
+use cl3::command_queue as cl;
+use cl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_READ_WRITE, CL_MEM_USE_HOST_PTR};
+use cl3::types::CL_NON_BLOCKING;
 
 use super::handle::Queue;
+use super::transfer::enqueued;
 use crate::error::Result;
 use crate::memory::{Allocation, SharedMemory, Storage, SvmAddress, checked_size, create};
 
@@ -45,6 +49,30 @@ impl SharedAllocation {
             return Ok((Allocation::new(queue.context, size)?, None));
         }
         Self::under_buffer(queue, size).map(|(memory, buffer)| (buffer, Some(memory)))
+    }
+
+    /// Waits for the queue, and lets the host use the memory at its address.
+    pub fn map(&self, queue: Queue) -> Result<()> {
+        let (mut command, start) = (queue.begin()?, self.address().at(0));
+        let (on, flags) = (command.handle, CL_MAP_READ | CL_MAP_WRITE);
+        // SAFETY: the range is the whole allocation.
+        let mapped = unsafe {
+            let event =
+                cl::enqueue_svm_map(on, CL_NON_BLOCKING, flags, start, self.size, 0, null());
+            enqueued(&mut command, "managed memory to host", "clEnqueueSVMMap", event)
+        };
+        drop(command);
+        mapped?.wait()
+    }
+
+    /// Gives mapped memory back to the device.
+    pub fn unmap(&self, queue: Queue) -> Result<()> {
+        let mut command = queue.begin()?;
+        // SAFETY: the address is the allocation's.
+        unsafe {
+            let event = cl::enqueue_svm_unmap(command.handle, self.address().at(0), 0, null());
+            enqueued(&mut command, "managed memory to device", "clEnqueueSVMUnmap", event).map(drop)
+        }
     }
 
     pub fn address(&self) -> SvmAddress {

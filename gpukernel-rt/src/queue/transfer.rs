@@ -37,14 +37,19 @@ impl Span<'_> {
     }
 
     pub fn zero(self, queue: Queue) -> Result<()> {
+        self.fill(queue, &[0], "fill with zeros")
+    }
+
+    /// The length of `unit` divides 16, the offset and the size. `name` is for profiles.
+    pub fn fill(self, queue: Queue, unit: &[u8], name: &str) -> Result<()> {
         if self.size == 0 {
             return self.check_device(queue);
         }
         let Self { offset, size, .. } = self;
         // Drivers fill faster with a wider pattern, which must divide the offset and the size.
         let width = 1 << (offset | size | 16).trailing_zeros();
-        let zeros = [0u128];
-        let pattern = zeros.as_ptr().cast();
+        let repeated = [u128::from_ne_bytes(std::array::from_fn(|at| unit[at % unit.len()]))];
+        let pattern = repeated.as_ptr().cast();
         let mut command = self.begin_write(queue)?;
         let on = command.handle;
         // SAFETY: the range is within the allocation, and the driver copies the pattern at once.
@@ -58,7 +63,7 @@ impl Span<'_> {
                     cl::enqueue_svm_mem_fill(on, base.at(offset), pattern, width, size, 0, null())
                 }
             };
-            enqueued(&mut command, "fill with zeros", "clEnqueueFillBuffer", event).map(drop)
+            enqueued(&mut command, name, "clEnqueueFillBuffer", event).map(drop)
         }
     }
 
@@ -142,7 +147,7 @@ impl Span<'_> {
 /// # Safety
 ///
 /// `event` is what the OpenCL function `call` has just returned.
-unsafe fn enqueued(
+pub(super) unsafe fn enqueued(
     command: &mut Command,
     name: &str,
     call: &'static str,

@@ -5,20 +5,26 @@ use gpukernel_abi::texture::{Descriptor, fits, mode};
 use super::extent::{Extent, Grid};
 use super::sampler::{AddressMode, FilterMode, Sampler};
 
+/// What a channel holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Number {
+    /// An integer with a sign.
     Signed,
+    /// One without.
     Unsigned,
+    /// `half` or `float`.
     Float,
 }
 
 /// CUDA's `cudaChannelFormatDesc`.
 #[derive(Clone, Copy, Debug)]
 pub struct Format {
-    pub(crate) number: Number,
+    /// What each channel holds.
+    pub number: Number,
     /// Of each channel.
-    pub(crate) bits: u32,
-    pub(crate) channels: u32,
+    pub bits: u32,
+    /// 1, 2 or 4.
+    pub channels: u32,
 }
 
 impl Format {

@@ -59,6 +59,7 @@ pub fn artifact(
             path: name.into(),
             access: if ty == OUTPUT { Access::Write } else { Access::Read },
             length_offset: None,
+            before_offset: None,
         });
         layout.pointers.extend(slots);
     }

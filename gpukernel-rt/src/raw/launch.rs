@@ -1,0 +1,49 @@
+//! Launches from an argument block.
+
+use std::sync::Arc;
+
+use gpukernel_abi::Artifact;
+
+use super::Bytes;
+use crate::api::Stream;
+use crate::config::LaunchConfig;
+use crate::error::Result;
+use crate::launch::Packer;
+use crate::module::Module;
+
+/// A module with variables of its own.
+pub fn load(artifact: Artifact) -> Module {
+    Module::new(artifact, Arc::default())
+}
+
+/// What a module was made from.
+pub fn artifact(module: &Module) -> &Artifact {
+    module.artifact()
+}
+
+/// Launches the artifact's kernel of this index.
+///
+/// # Safety
+///
+/// `pack` sets or clears every pointer, their memory stays borrowed during this call, and the kernel
+/// is sound with these arguments.
+pub unsafe fn launch(
+    module: &Module,
+    kernel: usize,
+    stream: &Stream,
+    config: LaunchConfig,
+    pack: impl FnOnce(&mut Packer),
+) -> Result<()> {
+    let pack = |packer: &mut Packer| {
+        pack(packer);
+        Ok(())
+    };
+    // SAFETY: passed on to the caller.
+    unsafe { module.launch(kernel, stream, config, &[]).run(pack) }
+}
+
+/// Has a slot point `offset` bytes from the start of `object`, all of which the kernel may reach.
+/// As in C, the pointer may lie outside it.
+pub fn set_pointer(packer: &mut Packer, slot: usize, object: Bytes<'_>, offset: isize) {
+    packer.pointer_into(slot, object.0, offset);
+}

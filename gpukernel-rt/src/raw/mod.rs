@@ -1,0 +1,16 @@
+//! The core without types, as `gpukernel-cuda` needs it. It may change in any release.
+
+mod bytes;
+mod launch;
+mod memory;
+mod streams;
+
+pub use bytes::{Bytes, TextureHandle};
+pub use launch::{artifact, launch, load, set_pointer};
+pub use memory::{HostMemory, Memory};
+pub use streams::{Facts, Gate, Progress, facts, follow, hold, is_idle, progress, wait_for_event};
+pub use streams::{wait_for_stream, wait_quietly};
+
+pub use crate::launch::Packer;
+pub use crate::queue::Rows;
+pub use crate::texture::{Format, Number};
