@@ -74,6 +74,8 @@ pub(crate) struct Info {
     pub limits: Limits,
     /// Whether it shares the host's memory, as an integrated GPU does.
     pub integrated: bool,
+    pub clock_khz: u64,
+    pub cache_bytes: u64,
     pub max_work_group: usize,
     pub max_work_items: [usize; 3],
     /// The most work-items along one axis of an enqueue.
@@ -171,6 +173,8 @@ impl Info {
             prefers_thread_loops: kind == DeviceKind::Cpu,
             limits,
             integrated: device.host_unified_memory().unwrap_or(false),
+            clock_khz: u64::from(device.max_clock_frequency().unwrap_or(0)) * 1000,
+            cache_bytes: device.global_mem_cache_size().unwrap_or(0),
             max_work_group,
             max_work_items: std::array::from_fn(|axis| sizes.get(axis).copied().unwrap_or(1)),
             max_axis: driver.max_axis,

@@ -79,8 +79,11 @@ impl Marker {
         (self.queue.context).check_owns(start.queue.context, "the start event")?;
         start.synchronize()?;
         self.synchronize()?;
-        let driver = self.queue.context.info.driver;
-        let (from, to) = (start.event.end_ns(driver)?, self.event.end_ns(driver)?);
-        Ok(Duration::from_nanos(to.saturating_sub(from)))
+        Ok(Duration::from_nanos(self.time()?.saturating_sub(start.time()?)))
+    }
+
+    /// In nanoseconds, once it is reached.
+    pub fn time(&self) -> Result<u64> {
+        self.event.end_ns(self.queue.context.info.driver)
     }
 }

@@ -21,6 +21,11 @@ pub fn artifact(module: &Module) -> &Artifact {
     module.artifact()
 }
 
+/// Whether a grid and its blocks are within CUDA's limits, and a kernel's `__launch_bounds__`.
+pub fn is_valid(config: &LaunchConfig, bound: Option<u32>) -> bool {
+    config.check(bound).is_ok()
+}
+
 /// Launches the artifact's kernel of this index.
 ///
 /// # Safety

@@ -11,12 +11,24 @@ pub struct Facts {
     pub integrated: bool,
     /// Whether kernels run their PTX as it is, tensor cores included.
     pub takes_ptx: bool,
+    /// Whether it may work on the host's memory [in place](super::Memory::in_place).
+    pub works_in_place: bool,
+    /// Its highest clock rate.
+    pub clock_khz: u64,
+    /// The size of the cache of its memory.
+    pub cache_bytes: u64,
 }
 
 /// What the driver says.
 pub fn facts(device: &Device) -> Facts {
     let info = &device.context.info;
-    Facts { integrated: info.integrated, takes_ptx: info.ptx.is_some() }
+    Facts {
+        integrated: info.integrated,
+        takes_ptx: info.ptx.is_some(),
+        works_in_place: info.prefers_thread_loops,
+        clock_khz: info.clock_khz,
+        cache_bytes: info.cache_bytes,
+    }
 }
 
 /// How much a stream had been given at some time.
@@ -67,6 +79,11 @@ pub fn wait_for_event(event: &Event) -> Result<()> {
 /// Waits for an event, and reads nothing through its stream, which may be [held](hold).
 pub fn wait_quietly(event: &Event) -> Result<()> {
     event.0.wait()
+}
+
+/// The device's time in nanoseconds when it reached an event, as it has.
+pub fn time_of(event: &Event) -> Result<u64> {
+    event.0.time()
 }
 
 /// Holds back a stream's commands until it is dropped.

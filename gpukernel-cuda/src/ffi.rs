@@ -1,0 +1,87 @@
+//! The shapes in which C passes arguments. Only C makes these, so a pointer that is not null is
+//! taken to be valid.
+
+use std::ffi::{CStr, c_char};
+
+use gpukernel_rt::Dim3;
+
+use crate::model::{Code, Result};
+
+/// Where a result goes.
+#[repr(transparent)]
+pub(crate) struct Out<T>(*mut T);
+
+impl<T> Out<T> {
+    /// Fails for null, before anything has been made.
+    pub fn set_with(&self, make: impl FnOnce() -> Result<T>) -> Result<()> {
+        Code::INVALID_VALUE.unless(!self.0.is_null())?;
+        self.offer(make()?);
+        Ok(())
+    }
+
+    pub fn set(&self, value: T) -> Result<()> {
+        self.set_with(|| Ok(value))
+    }
+
+    /// For a result that the caller need not want.
+    pub fn offer(&self, value: T) {
+        if !self.0.is_null() {
+            // SAFETY: see the module.
+            unsafe { self.0.write_unaligned(value) };
+        }
+    }
+}
+
+/// An argument that is passed by its address.
+#[repr(transparent)]
+pub(crate) struct In<T>(*const T);
+
+impl<T> In<T> {
+    pub fn get(&self) -> Result<&T> {
+        // SAFETY: see the module.
+        unsafe { self.0.as_ref() }.ok_or(Code::INVALID_VALUE.into())
+    }
+
+    /// The array that starts here.
+    pub fn slice(&self, len: usize) -> Result<&[T]> {
+        if len == 0 {
+            return Ok(&[]);
+        }
+        self.get()?;
+        // SAFETY: see the module. The length is the caller's too.
+        Ok(unsafe { std::slice::from_raw_parts(self.0, len) })
+    }
+}
+
+impl In<c_char> {
+    pub fn text(&self) -> Result<&CStr> {
+        self.get()?;
+        // SAFETY: see the module.
+        Ok(unsafe { CStr::from_ptr(self.0) })
+    }
+}
+
+impl Out<c_char> {
+    /// Writes as much of the text as fits in `room` bytes with its terminator.
+    pub fn set_text(&self, text: &str, room: i32) -> Result<()> {
+        Code::INVALID_VALUE.unless(!self.0.is_null() && room > 0)?;
+        let len = text.len().min(room as usize - 1);
+        // SAFETY: see the module. The room is the caller's too.
+        unsafe {
+            self.0.copy_from_nonoverlapping(text.as_ptr().cast(), len);
+            self.0.add(len).write(0);
+        }
+        Ok(())
+    }
+}
+
+/// `dim3`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub(crate) struct CDim3(pub u32, pub u32, pub u32);
+
+impl From<CDim3> for Dim3 {
+    fn from(CDim3(x, y, z): CDim3) -> Self {
+        (x, y, z).into()
+    }
+}

@@ -1,0 +1,130 @@
+//! A launch: each pointer among the arguments becomes the memory that it leads to.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use gpukernel_abi::convention::header;
+use gpukernel_abi::{Access, DriverArg, PointerSlot};
+use gpukernel_rt::__private::raw::{self, Memory, Packer};
+use gpukernel_rt::LaunchConfig;
+use smallvec::SmallVec;
+
+use super::addresses::{self, Backing};
+use super::error::{Code, Error, Result};
+use super::function::{Arguments, Function};
+use super::lane::Lane;
+use super::memory::SHARED_COUNT;
+use super::module::Instance;
+use super::visits::Visits;
+
+/// What a pointer slot leads to.
+struct Target {
+    slot: usize,
+    memory: Arc<Memory>,
+    size: usize,
+    offset: isize,
+}
+
+impl Function {
+    /// The configuration has been checked.
+    pub(super) fn run(
+        &self,
+        lane: &Lane,
+        config: LaunchConfig,
+        arguments: Arguments<'_>,
+    ) -> Result<()> {
+        let (stream, device, layout) = (lane.ready()?, lane.device, &self.kernel().layout);
+        if device.fault() != Code::SUCCESS {
+            return Ok(());
+        }
+        let mut block = SmallVec::<[u8; 512]>::from_elem(0, layout.size as usize);
+        self.pack(arguments, &mut block)?;
+        let (instance, mut visits) = (self.module.instance(device), Visits::default());
+        self.visit_unnamed(lane, &instance, &mut visits)?;
+
+        let mut targets = SmallVec::<[Target; 8]>::new();
+        for (slot, declared) in self.pointers().enumerate() {
+            let bytes = &mut block[declared.offset as usize..][..8];
+            let address = u64::from_ne_bytes(bytes.try_into().expect("it has 8 bytes"));
+            bytes.fill(0);
+            if address == 0 || declared.access == Access::Unused {
+                continue;
+            }
+            let region = addresses::find_near(address)
+                .filter(|region| !region.is_on_device() || region.device == device.ordinal);
+            let Some(region) = region else {
+                // As in CUDA, it is the next wait that fails.
+                device.fail(&self.stray(declared, address));
+                return Ok(());
+            };
+            let memory = match &region.backing {
+                Backing::Device(memory, _) => Arc::clone(memory),
+                _ => visits.add(lane, &region, declared.access == Access::Write)?,
+            };
+            let offset = address.wrapping_sub(region.start) as isize;
+            targets.push(Target { slot, memory, size: region.size, offset });
+        }
+
+        if self.traits().may_report {
+            lane.may_report.store(true, Ordering::Relaxed);
+        }
+        let pack = |packer: &mut Packer| {
+            packer.value(header::SIZE, &block[header::SIZE as usize..]);
+            for Target { slot, memory, size, offset } in &targets {
+                raw::set_pointer(packer, *slot, memory.bytes().part(0, *size), *offset);
+            }
+        };
+        // SAFETY: every pointer is cleared or set to memory that `targets` holds. That the kernel is
+        // sound with them is for the program to see to, as in CUDA.
+        let launch =
+            || Ok(unsafe { raw::launch(&instance.inner, self.index, stream, config, pack) }?);
+        if visits.is_empty() { launch() } else { visits.around(lane, launch) }
+    }
+
+    /// The slots of the parameters' own pointers. Those of textures follow, and are the runtime's.
+    fn pointers(&self) -> impl Iterator<Item = &PointerSlot> {
+        let end = self.parameters().last().map_or(0, |(offset, size)| offset + size);
+        self.kernel().layout.pointers.iter().take_while(move |slot| (slot.offset as usize) < end)
+    }
+
+    /// Adds what the kernel can reach without being given it.
+    fn visit_unnamed(&self, lane: &Lane, instance: &Instance, visits: &mut Visits) -> Result<()> {
+        let follows_pointers = self.traits().follows_pointers;
+        for (index, shadow) in &self.module.shadows {
+            let mut args = self.kernel().programs.iter().flat_map(|program| &program.args);
+            let names = |arg: &DriverArg| matches!(*arg, DriverArg::Variable(at, _) if at as usize == *index);
+            if follows_pointers || args.any(names) {
+                let memory = Memory::variable(&instance.inner, *index, &lane.inner)?;
+                visits.mirror(shadow.region(), memory.into(), true);
+            }
+        }
+        if !follows_pointers {
+            return Ok(());
+        }
+        if !lane.device.inner.limits().svm {
+            return Err(Code::NOT_SUPPORTED.because(format_args!(
+                "kernel `{}` follows pointers that it reads from memory or makes from integers, but \
+                 {} has no shared virtual memory; pass them as parameters, or in a struct that is one",
+                self.kernel().signature.name,
+                lane.device.name()
+            )));
+        }
+        if SHARED_COUNT.load(Ordering::Relaxed) > 0 {
+            for region in addresses::all(|region| {
+                matches!(region.backing, Backing::Shared(_)) && region.device == lane.device.ordinal
+            }) {
+                visits.add(lane, &region, true)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn stray(&self, declared: &PointerSlot, address: u64) -> Error {
+        Code::ILLEGAL_ADDRESS.because(format_args!(
+            "kernel `{}` was not run: `{}` is {address:#x}, which is in no allocation of its device; \
+             it may be the host's, freed, or never set",
+            self.kernel().signature.name,
+            declared.path
+        ))
+    }
+}

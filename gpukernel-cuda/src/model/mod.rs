@@ -1,0 +1,52 @@
+//! CUDA's objects and their rules, without C. Each file imports only those before it here.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `error`, `handles` | Error codes, and the numbers that stand for objects |
+//! | `device`, `attributes` | The visible devices, their faults, and what they report |
+//! | `lane`, `callbacks` | A stream's queue, with the default stream's rules and host functions |
+//! | `pool`, `addresses`, `memory` | Stream-ordered reuse, the map of allocations, and each kind of them |
+//! | `module`, `function` | Loaded images with their variables, and what a kernel reports and takes |
+//! | `visits`, `launch` | Kernels on the host's memory, and a launch |
+//! | `own_kernels`, `sides`, `copy`, `fill`, `work` | The other things that a stream does |
+//! | `capture`, `stream`, `event`, `reset` | What programs hold |
+
+pub(crate) mod addresses;
+mod attributes;
+mod callbacks;
+pub(crate) mod capture;
+mod copy;
+mod device;
+mod error;
+mod event;
+mod fill;
+mod function;
+mod handles;
+mod lane;
+mod launch;
+pub(crate) mod memory;
+mod module;
+mod own_kernels;
+mod pool;
+mod reset;
+mod sides;
+mod stream;
+mod visits;
+mod work;
+
+pub(crate) use addresses::{Kind, Region};
+pub(crate) use callbacks::HostCall;
+pub(crate) use copy::Copy;
+pub(crate) use device::Device;
+pub(crate) use error::{Code, Error, Result, guard, lock, not_supported};
+pub(crate) use event::Event;
+pub(crate) use fill::Fill;
+pub(crate) use function::{Arguments, Function, KernelCall, args};
+pub(crate) use gpukernel_rt::__private::raw::Rows;
+pub(crate) use handles::Handles;
+pub(crate) use lane::{Lane, synchronize};
+pub(crate) use module::Module;
+pub(crate) use pool::Pool;
+pub(crate) use reset::reset;
+pub(crate) use stream::Stream;
+pub(crate) use work::Work;
