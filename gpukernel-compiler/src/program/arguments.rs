@@ -10,6 +10,7 @@ use super::host_flags::HostFlags;
 use super::job::{Job, Macro};
 use crate::frontend::report::{Failed, Report};
 use crate::frontend::{clang, cuda, source};
+use crate::ir::HEADER_PREFIX;
 
 /// Together they mark a folder of CUDA's headers, ours or NVIDIA's.
 const TOOLKIT_HEADERS: [&str; 3] = ["cuda_runtime.h", "cuda_runtime_api.h", "driver_types.h"];
@@ -63,6 +64,7 @@ impl<'a> Input<'a> {
         let include = folders().filter(|it| !is_toolkit(it)).cloned().collect();
         let mut args = cuda::common_arguments(&job.root, &Options { include, ..self.options() })?;
         args.extend(library_of(job)?);
+        args.push(format!("-isystem{HEADER_PREFIX}openmp"));
         args.push("-D__GK_WHOLE_PROGRAM".to_owned());
         args.push(format!("-D__CUDA_ARCH_LIST__={}0", job.arch()));
         args.extend(["-Xclang", "-sys-header-deps"].map(String::from));

@@ -12,6 +12,7 @@ enum Use {
     /// It describes the processor. The device half needs its macros to read host code.
     Processor,
     Host,
+    OpenMp,
     Dropped,
     Refused(&'static str),
 }
@@ -23,7 +24,8 @@ const OTHER_LAYOUT: Use = Use::Refused("kernels need 64-bit pointers and a signe
 const TABLE: &[(&str, Use)] = &[
     ("-m32 -mx32 -funsigned-char -fno-signed-char", OTHER_LAYOUT),
     ("-fopenmp-simd -Wa,", Use::Host),
-    ("-fopenmp", Use::Refused("OpenMP is not supported in a CUDA file; move its loops to a C++ file")),
+    ("-fopenmp", Use::OpenMp),
+    ("-fopenacc", Use::Refused("OpenACC is not supported in a CUDA file")),
     ("-D -U -I -isystem -iquote -idirafter -include -Wp, --sysroot -pthread -stdlib=", Use::Both),
     ("-fexceptions -fno-exceptions -frtti -fno-rtti -fshort-enums -fshort-wchar -fpack-struct", Use::Both),
     ("-fms-extensions -fchar8_t -fno-char8_t -fno-operator-names -fno-access-control", Use::Both),
@@ -60,6 +62,7 @@ impl HostFlags {
     pub fn sort(words: &[String], report: &mut Report) -> Result<Self, Failed> {
         let is_among = |flag: &str, list: &str| list.split_whitespace().any(|it| it == flag);
         let (mut sorted, mut words) = (Vec::new(), words.iter().filter(|it| !it.is_empty()));
+        let mut flags = Self::default();
         while let Some(word) = words.next() {
             let value = is_among(word, WITH_VALUE).then(|| words.next()).flatten();
             let sign = if word.starts_with("--") && value.is_some() { "=" } else { "" };
@@ -71,6 +74,11 @@ impl HostFlags {
                     "it is not a flag that says how to compile"
                 }
                 Use::Dropped => continue,
+                Use::OpenMp => {
+                    flags.all.extend(["-fopenmp=libomp", "-fopenmp-version=45"].map(String::from));
+                    flags.for_device.push("-D_OPENMP=201511".to_owned());
+                    continue;
+                }
                 usage => {
                     sorted.push((flag, usage));
                     continue;
@@ -83,7 +91,6 @@ impl HostFlags {
         let is_doubtful = |it: &&(String, Use)| it.1 != Use::Both && !is_among(&it.0, WELL_KNOWN);
         let doubtful: Vec<_> = sorted.iter().filter(is_doubtful).map(|it| it.0.as_str()).collect();
         let unknown = report.check(native::unknown_flags(&doubtful))?;
-        let mut flags = Self::default();
         for (flag, usage) in sorted {
             if unknown.contains(&flag) {
                 let message =

@@ -11,6 +11,7 @@ mod host_flags;
 mod job;
 mod link;
 mod native;
+mod openmp;
 mod relocatable;
 
 use std::io;
@@ -64,6 +65,7 @@ pub fn object(job: &Job) -> Outcome<Vec<u8>> {
         let device = report.check(device)??;
         report.diagnostics.append(&mut host_report.diagnostics);
         let module = module?;
+        report.check(openmp::link(&context, &module))?;
         host::join(&module, &device, report)?;
         report.check(native::object(&module, &job.root, &input.host_flags.all))
     })
