@@ -4,3 +4,4 @@
 
 mod ffi;
 mod model;
+mod runtime;

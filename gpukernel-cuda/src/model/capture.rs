@@ -125,6 +125,11 @@ pub(crate) fn forbid_unsafe_call() -> Result<()> {
     })
 }
 
+/// For a wait for all streams, which would include those being captured.
+pub(crate) fn forbid_device_wait() -> Result<()> {
+    refuse_if(Code::CAPTURE_UNSUPPORTED, |_| true)
+}
+
 /// For a use of a device's legacy stream, which would wait for any blocking stream.
 pub(super) fn forbid_legacy(device: usize) -> Result<()> {
     refuse_if(Code::CAPTURE_IMPLICIT, |capture| capture.state().blocks.contains(&device))

@@ -35,6 +35,9 @@ thread_local! {
 
 static ALL: OnceLock<Result<Vec<Device>>> = OnceLock::new();
 
+/// The CUDA whose API this is: 12.6.
+pub(crate) const VERSION: i32 = 12060;
+
 const HEAP_SIZE: i32 = 2;
 /// By `cudaLimit`. Only the heap's has an effect.
 const DEFAULT_LIMITS: [usize; 7] = [1024, 8 << 20, 8 << 20, 2, 2048, 64, 0];

@@ -60,8 +60,16 @@ impl Lanes {
     }
 }
 
+static IS_EXITING: AtomicBool = AtomicBool::new(false);
+
+/// Whether the process has used a device, and is running its exit handlers.
+pub(crate) fn is_exiting() -> bool {
+    IS_EXITING.load(Ordering::Relaxed)
+}
+
 /// Drivers crash if the process ends under their threads.
 extern "C" fn drain() {
+    IS_EXITING.store(true, Ordering::Relaxed);
     for device in Device::all().unwrap_or_default() {
         let lanes = Lanes::of(device);
         let mut all = lanes.others(|_| true);

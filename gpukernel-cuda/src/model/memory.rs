@@ -13,7 +13,7 @@ use super::lane::{self, Lane};
 use super::pool::Pool;
 
 /// What `cudaMallocPitch` rounds rows up to.
-pub(crate) const PITCH_ALIGN: usize = 512;
+const PITCH_ALIGN: usize = 512;
 /// `cudaHostAllocMapped`.
 const MAPPED: u32 = 2;
 
@@ -60,6 +60,12 @@ pub(crate) fn allocate(device: &Device, size: usize) -> Result<u64> {
     enter(device, addresses::assign(&memory), size, Kind::Device, 0, Backing::Device(memory, None))
 }
 
+/// Returns the address and the pitch.
+pub(crate) fn allocate_rows(device: &Device, width: usize, rows: usize) -> Result<(u64, usize)> {
+    let pitch = width.checked_next_multiple_of(PITCH_ALIGN).ok_or(Code::OUT_OF_MEMORY)?;
+    Ok((allocate(device, pitch.saturating_mul(rows))?, pitch))
+}
+
 /// Memory for the lane's later commands.
 pub(super) fn allocate_from(pool: Arc<Pool>, lane: &Lane, size: usize) -> Result<u64> {
     let device = pool.device;
@@ -81,6 +87,7 @@ pub(crate) fn allocate_managed(device: &Device, size: usize) -> Result<u64> {
 }
 
 pub(crate) fn allocate_pinned(device: &Device, size: usize, flags: u32) -> Result<u64> {
+    Code::INVALID_VALUE.unless(flags < 8)?;
     allocate_for_host(device, size, Kind::Pinned, flags)
 }
 
@@ -115,8 +122,26 @@ pub(crate) fn register(device: &Device, start: u64, size: usize, flags: u32) -> 
     Code::INVALID_VALUE
         .unless(start != 0 && size != 0 && start.checked_add(size as u64).is_some())?;
     let is_ours = addresses::find(start).is_some_and(|region| region.kind != Kind::Registered);
-    Code::INVALID_VALUE.unless(!is_ours)?;
+    Code::INVALID_VALUE.unless(!is_ours && flags < 16)?;
     enter(device, start, size, Kind::Registered, flags, host_backing(None)).map(drop)
+}
+
+pub(crate) fn unregister(start: u64) -> Result<()> {
+    Code::NOT_REGISTERED.unless(addresses::find(start).is_some())?;
+    free(start, &[Kind::Registered])
+}
+
+/// The flags of the pinned or registered memory at an address. All of that is mapped.
+pub(crate) fn host_flags(address: u64) -> Result<u32> {
+    let region = addresses::find(address).filter(|region| !region.is_on_device());
+    Ok(region.ok_or(Code::INVALID_VALUE)?.flags | MAPPED)
+}
+
+/// Fails unless a range lies within one managed allocation.
+pub(crate) fn check_managed(address: u64, size: usize) -> Result<()> {
+    let is_managed = |it: &Arc<Region>| matches!(it.kind, Kind::Managed | Kind::ManagedVariable);
+    let region = addresses::find(address).filter(is_managed).filter(|_| size > 0);
+    region.ok_or(Code::INVALID_VALUE)?.offset_of(address, size).map(drop)
 }
 
 /// Whether an allocation of one of these kinds starts at an address.

@@ -95,10 +95,9 @@ impl Module {
 
     /// Tells where the host keeps a variable. It matters only for a managed one.
     pub fn set_shadow(&mut self, symbol: &str, address: u64) -> Result<()> {
-        let index = self.variable_index(symbol)?;
-        let variable = &self.artifact.variables[index];
-        if variable.managed {
-            self.shadows.push((index, Loan::of_host(address, variable.size as usize)?));
+        let variables = &self.artifact.variables;
+        if let Some(index) = self.variable_index(symbol).ok().filter(|&at| variables[at].managed) {
+            self.shadows.push((index, Loan::of_host(address, variables[index].size as usize)?));
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::addresses::Kind;
 use super::capture::{self, Capture, Front, Node};
 use super::copy::Copy;
 use super::device::{Device, PerDevice};
-use super::error::{Code, Result, lock};
+use super::error::{Code, Result, lock, not_supported};
 use super::function::{Arguments, Function};
 use super::handles::Handles;
 use super::lane::{Lane, Role};
@@ -133,6 +133,14 @@ impl Stream {
         let refuse =
             |front: &mut Front| Err::<(), _>(front.capture.invalidate(Code::CAPTURE_UNSUPPORTED));
         self.with_front(refuse).map(|_| &*self.lane)
+    }
+
+    /// The flags of a record or a wait. The one there is makes it a node of a captured graph.
+    pub fn check_event_flags(&self, flags: u32) -> Result<()> {
+        match flags {
+            1 if self.front()?.is_some() => Err(not_supported("an external event in a capture")),
+            _ => Code::INVALID_VALUE.unless(flags <= 1),
+        }
     }
 
     /// Adds to the capture if there is one, and tells whether there is.

@@ -1,9 +1,7 @@
-//! The shapes in which C passes arguments. Only C makes these, so a pointer that is not null is
+//! Pointers among the arguments of C functions. Only C makes these, so a pointer that is not null is
 //! taken to be valid.
 
 use std::ffi::{CStr, c_char};
-
-use gpukernel_rt::Dim3;
 
 use crate::model::{Code, Result};
 
@@ -12,6 +10,11 @@ use crate::model::{Code, Result};
 pub(crate) struct Out<T>(*mut T);
 
 impl<T> Out<T> {
+    /// For a `void*` whose type another argument tells.
+    pub fn cast<U>(&self) -> Out<U> {
+        Out(self.0.cast())
+    }
+
     /// Fails for null, before anything has been made.
     pub fn set_with(&self, make: impl FnOnce() -> Result<T>) -> Result<()> {
         Code::INVALID_VALUE.unless(!self.0.is_null())?;
@@ -37,6 +40,15 @@ impl<T> Out<T> {
 pub(crate) struct In<T>(*const T);
 
 impl<T> In<T> {
+    /// For a `void*` whose type another argument tells.
+    pub fn cast<U>(&self) -> In<U> {
+        In(self.0.cast())
+    }
+
+    pub fn as_ptr(&self) -> *const T {
+        self.0
+    }
+
     pub fn get(&self) -> Result<&T> {
         // SAFETY: see the module.
         unsafe { self.0.as_ref() }.ok_or(Code::INVALID_VALUE.into())
@@ -72,16 +84,5 @@ impl Out<c_char> {
             self.0.add(len).write(0);
         }
         Ok(())
-    }
-}
-
-/// `dim3`.
-#[derive(Clone, Copy, Default)]
-#[repr(C)]
-pub(crate) struct CDim3(pub u32, pub u32, pub u32);
-
-impl From<CDim3> for Dim3 {
-    fn from(CDim3(x, y, z): CDim3) -> Self {
-        (x, y, z).into()
     }
 }

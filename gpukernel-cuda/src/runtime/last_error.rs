@@ -1,0 +1,28 @@
+//! Each thread's last error.
+
+use std::cell::Cell;
+
+use crate::model::{Code, Result, guard};
+
+thread_local! {
+    static LAST: Cell<Code> = const { Cell::new(Code::SUCCESS) };
+}
+
+/// Runs the body of a function of the runtime API.
+pub(super) fn call(body: impl FnOnce() -> Result<()>) -> Code {
+    let code = Code::of(guard(body));
+    if !matches!(code, Code::SUCCESS | Code::NOT_READY) {
+        LAST.set(code);
+    }
+    code
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaGetLastError() -> Code {
+    LAST.replace(Code::SUCCESS)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaPeekAtLastError() -> Code {
+    LAST.get()
+}
