@@ -151,6 +151,19 @@ fn options_and_repairs_reach_the_host_half() {
 }
 
 #[test]
+fn an_array_of_variable_length_can_be_cleared() {
+    let text = "int sum(int n) {
+            int flat[n] = {0}, square[n][n] = {{0}}, sum = 0;
+            char* names[n]{};
+            for (int i = 0; i < n; i++) sum += ++flat[i] + ++square[i][n - 1] + !names[i]++;
+            return sum;
+        }
+        int main() { printf(\"%d\", sum(9) + sum(9)); }";
+    let folder = Folder::new();
+    assert_eq!(folder.output(&[], &folder.object(&folder.job("a.cu", text))), "54");
+}
+
+#[test]
 fn host_code_that_reaches_a_device_function_ends_the_program() {
     let folder = Folder::new();
     let object = folder.object(&folder.job("a.cu", include_str!("program/device_calls.cu")));

@@ -47,6 +47,11 @@ template <class Result = void> __attribute__((host, noreturn)) Result device_cal
     exit(1);
 }
 
+template <bool IsTrivial> decltype(nullptr) clear(void* array, unsigned long bytes) {
+    static_assert(IsTrivial, "an array of variable length with a constructor cannot have an initialiser");
+    return __builtin_memset(array, 0, bytes), nullptr;
+}
+
 // Casts a pointer to an integer that is too small for it, and anything else as a cast does.
 template <class T> struct narrowed {
     T value;

@@ -69,7 +69,8 @@ impl<'a> Input<'a> {
         args.push(format!("-D__CUDA_ARCH_LIST__={}0", job.arch()));
         args.extend(["-Xclang", "-sys-header-deps"].map(String::from));
         if job.std.is_none() {
-            args.push("-fgnu-keywords".to_owned());
+            // That much of g++'s default dialect is safe in the device half.
+            args.extend(["-fgnu-keywords", "-Dlinux", "-Dunix"].map(String::from));
         }
         if job.relocatable {
             let flags = "-D__CUDACC_RDC__ -Xclang -fgpu-rdc -Xclang";

@@ -97,3 +97,24 @@ pub fn constant_float(draft: &mut Draft<'_, '_>, fault: &Fault, at: usize) -> Op
     }
     None
 }
+
+/// g++ lets `int a[n] = {0}` clear an array whose length is known only at run time.
+pub fn cleared_array(draft: &mut Draft<'_, '_>, _: &Fault, at: usize) -> Option<()> {
+    let text = draft.text;
+    let open = text.outermost(at..text.len()).find(|&it| is_among(text.at(it), "{ ; ,"));
+    let open = open.filter(|&it| text.at(it) == "{")?;
+    let close = text.partner(open);
+    let is_zero = |it| is_among(text.at(it), "{ } 0 0. 0.0 0.f 0.0f false nullptr __null '\\0'");
+    let start = open - usize::from(text.before(open) == "=");
+    let mut name = start - 1;
+    while text.at(name) == "]" {
+        name = text.partner(name) - 1;
+    }
+    if (open..close).all(is_zero) && text.is_name(name) && name + 1 < start {
+        let name = text.at(name);
+        let clear =
+            format!("::__gk::clear<__is_trivial(__typeof__({name}))>({name}, sizeof {name})");
+        draft.edits.replace(start..close + 1, &format!(", *__gk_cleared_{at} = {clear}"));
+    }
+    None
+}

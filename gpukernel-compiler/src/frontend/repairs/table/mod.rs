@@ -90,6 +90,7 @@ const TABLE: &[(&str, Repair, &str)] = &[
     ("read of non-constexpr variable", expressions::constant_float, ""),
     ("cannot use variable-length arrays", expressions::constant_float, ""),
     ("cannot use variable-length arrays", expressions::static_bound, ""),
+    ("variable-sized object may not be", expressions::cleared_array, "fill it with a loop"),
     ("left shift of negative value", expressions::negative_shift, "shift an unsigned value"),
     ("is outside the range of representable values", none, "compute it in an unsigned or wider type"),
 
