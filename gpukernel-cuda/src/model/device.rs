@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::env;
-use std::sync::atomic::{AtomicI32, AtomicU32, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
 use gpukernel_rt as rt;
@@ -19,6 +19,10 @@ pub(crate) struct Device {
     pub epoch: AtomicU32,
     /// Those of `cudaSetDeviceFlags`.
     pub flags: AtomicU32,
+    /// Whether Rust's streams or buffers are in use too, whose waits know nothing of `fault`.
+    pub is_shared_with_rust: AtomicBool,
+    /// How many of Rust's buffers C can see that no stored pointer would reach.
+    pub(super) unreachable_loans: AtomicUsize,
     /// The limits that have been set, by their `cudaLimit`.
     limits: Mutex<BTreeMap<i32, usize>>,
     /// The code of its first fault, or zero.
@@ -168,6 +172,8 @@ fn discover() -> Result<Vec<Device>> {
         used: AtomicU64::new(0),
         epoch: AtomicU32::new(0),
         flags: AtomicU32::new(0),
+        is_shared_with_rust: AtomicBool::new(false),
+        unreachable_loans: AtomicUsize::new(0),
         limits: Mutex::default(),
         fault: AtomicI32::new(0),
         known_fault: AtomicI32::new(0),

@@ -15,9 +15,10 @@ impl<T> Handles<T> {
     }
 
     pub fn insert(&self, object: impl Into<Arc<T>>) -> usize {
-        // They look like aligned pointers, and stay clear of the default streams' numbers.
-        static NEXT: AtomicUsize = AtomicUsize::new(0x10000);
-        let handle = NEXT.fetch_add(16, Ordering::Relaxed);
+        static NEXT: AtomicUsize = AtomicUsize::new(0);
+        // They look like aligned pointers. A second copy of this library in the process has others.
+        let first = (&raw const NEXT).addr() << 12;
+        let handle = first.wrapping_add(NEXT.fetch_add(16, Ordering::Relaxed));
         lock(&self.0).insert(handle, object.into());
         handle
     }

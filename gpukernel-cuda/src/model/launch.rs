@@ -53,8 +53,12 @@ impl Function {
             let region = addresses::find_near(address)
                 .filter(|region| !region.is_on_device() || region.device == device.ordinal);
             let Some(region) = region else {
+                let error = self.stray(declared, address);
+                if device.is_shared_with_rust.load(Ordering::Relaxed) {
+                    return Err(error);
+                }
                 // As in CUDA, it is the next wait that fails.
-                device.fail(&self.stray(declared, address));
+                device.fail(&error);
                 return Ok(());
             };
             let memory = match &region.backing {
@@ -101,10 +105,19 @@ impl Function {
         if !follows_pointers {
             return Ok(());
         }
-        if !lane.device.inner.limits().svm {
+        let obstacle = if !lane.device.inner.limits().svm {
+            Some(
+                "has no shared virtual memory; pass them as parameters, or in a struct that is one",
+            )
+        } else {
+            (lane.device.unreachable_loans.load(Ordering::Relaxed) > 0).then_some(
+                "cannot reach a Buffer that way, and C has been lent one; use an SvmBuffer",
+            )
+        };
+        if let Some(obstacle) = obstacle {
             return Err(Code::NOT_SUPPORTED.because(format_args!(
                 "kernel `{}` follows pointers that it reads from memory or makes from integers, but \
-                 {} has no shared virtual memory; pass them as parameters, or in a struct that is one",
+                 {} {obstacle}",
                 self.kernel().signature.name,
                 lane.device.name()
             )));

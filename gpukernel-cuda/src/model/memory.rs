@@ -200,8 +200,10 @@ impl Loan {
     pub fn of_device(device: &Device, memory: Memory) -> Result<Self> {
         let (start, size) = (addresses::assign(&memory), memory.size());
         let (kind, backing) = (Kind::Borrowed, Backing::Device(memory.into(), None));
-        addresses::insert(Region { start, size, kind, device: device.ordinal, flags: 0, backing })
-            .map(Self)
+        let region = Region { start, size, kind, device: device.ordinal, flags: 0, backing };
+        let region = addresses::insert(region)?;
+        device.unreachable_loans.fetch_add(addresses::is_stand_in(start).into(), Ordering::Relaxed);
+        Ok(Self(region))
     }
 
     /// The host's copy of a `__managed__` variable. It opens no device.
@@ -217,7 +219,13 @@ impl Loan {
 
 impl Drop for Loan {
     fn drop(&mut self) {
-        addresses::remove(self.0.start, &[self.0.kind]);
+        let Region { start, kind, device, .. } = *self.0;
+        addresses::remove(start, &[kind]);
+        if addresses::is_stand_in(start)
+            && let Ok(device) = Device::get(device as i32)
+        {
+            device.unreachable_loans.fetch_sub(1, Ordering::Relaxed);
+        }
     }
 }
 

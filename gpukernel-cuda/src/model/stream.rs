@@ -63,6 +63,11 @@ impl Stream {
         STREAMS.insert(Self::of(Lane::new(device, inner, Role::NonBlocking)))
     }
 
+    /// Ends such a handle, and leaves the stream's faults to its Rust side.
+    pub fn disown(handle: usize) {
+        drop(STREAMS.remove(handle));
+    }
+
     /// It waits for the stream, so that no output or fault is lost.
     pub fn destroy(handle: usize) -> Result<()> {
         let stream = STREAMS.remove(handle)?;

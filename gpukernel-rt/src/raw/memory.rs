@@ -9,10 +9,10 @@ use crate::api::Stream;
 use crate::device::DeviceKind;
 use crate::error::Result;
 use crate::launch::address_of;
-use crate::memory::{Allocation, Storage, checked_size, create};
+use crate::memory::{Allocation, RawPointer, Storage, checked_size, create};
 use crate::module::Module;
 use crate::queue::{Mapping, SharedAllocation};
-use crate::typed::{DeviceCopy, Points, Ptr};
+use crate::typed::{DeviceCopy, Points, Ptr, PtrMut};
 
 /// What CUDA aligns an allocation to.
 const ALIGN: usize = 256;
@@ -83,8 +83,17 @@ impl Memory {
     }
 
     /// All of the buffer that a pointer leads into, and the pointer's offset. Null has none.
-    pub fn behind<T: DeviceCopy>(pointer: Ptr<'_, T>) -> Result<Option<(Self, usize)>> {
-        let Some(span) = Points::<T>::raw(&pointer).span else { return Ok(None) };
+    pub fn behind<T: DeviceCopy>(pointer: &Ptr<'_, T>) -> Result<Option<(Self, usize)>> {
+        Self::behind_raw(Points::<T>::raw(pointer))
+    }
+
+    /// The same, for one that may be written through.
+    pub fn behind_mut<T: DeviceCopy>(pointer: &PtrMut<'_, T>) -> Result<Option<(Self, usize)>> {
+        Self::behind_raw(Points::<T>::raw(pointer))
+    }
+
+    fn behind_raw(pointer: RawPointer<'_>) -> Result<Option<(Self, usize)>> {
+        let Some(span) = pointer.span else { return Ok(None) };
         let address = match span.allocation.storage {
             Storage::Svm(address) => Some(address.0 as u64),
             // There, kernels reach a buffer only as an argument.
