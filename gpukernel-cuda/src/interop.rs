@@ -29,7 +29,10 @@ fn shared_device(index: usize) -> Result<&'static Device> {
             "device {index} is not among those that CUDA's API sees; set GPUKERNEL_DEVICE={index}"
         ))
     })?;
-    device.is_shared_with_rust.store(true, Ordering::Relaxed);
+    if !device.is_shared_with_rust.swap(true, Ordering::Relaxed) {
+        // Until now, C's launches have left no record for Rust's streams to wait by.
+        model::synchronize(device).map_err(explain)?;
+    }
     Ok(device)
 }
 

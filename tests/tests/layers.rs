@@ -25,6 +25,7 @@ const CRATES: &[(&str, Between)] = &[
     ("gpukernel-abi", Between::Files),
     ("gpukernel-build", Between::Files),
     ("gpukernel-compiler", Between::TopLevelModules),
+    ("gpukernel-cuda", Between::Files),
     ("gpukernel-macros", Between::TopLevelModules),
     ("gpukernel-rt", Between::Files),
 ];

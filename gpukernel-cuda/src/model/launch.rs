@@ -42,7 +42,9 @@ impl Function {
         let (instance, mut visits) = (self.module.instance(device), Visits::default());
         self.visit_unnamed(lane, &instance, &mut visits)?;
 
-        let mut targets = SmallVec::<[Target; 8]>::new();
+        let (mut targets, mut wild) = (SmallVec::<[Target; 8]>::new(), Vec::new());
+        // CUDA's programs order their own streams, and Rust's leave that to the runtime.
+        let is_shared_with_rust = device.is_shared_with_rust.load(Ordering::Relaxed);
         for (slot, declared) in self.pointers().enumerate() {
             let bytes = &mut block[declared.offset as usize..][..8];
             let address = u64::from_ne_bytes(bytes.try_into().expect("it has 8 bytes"));
@@ -54,7 +56,10 @@ impl Function {
                 .filter(|region| !region.is_on_device() || region.device == device.ordinal);
             let Some(region) = region else {
                 let error = self.stray(declared, address);
-                if device.is_shared_with_rust.load(Ordering::Relaxed) {
+                if declared.length_offset.is_some() {
+                    wild.push((slot, address));
+                    continue;
+                } else if is_shared_with_rust {
                     return Err(error);
                 }
                 // As in CUDA, it is the next wait that fails.
@@ -75,8 +80,10 @@ impl Function {
         let pack = |packer: &mut Packer| {
             packer.value(header::SIZE, &block[header::SIZE as usize..]);
             for Target { slot, memory, size, offset } in &targets {
-                raw::set_pointer(packer, *slot, memory.bytes().part(0, *size), *offset);
+                let object = memory.bytes().part(0, *size);
+                raw::set_pointer(packer, *slot, object, *offset, is_shared_with_rust);
             }
+            wild.iter().for_each(|&(slot, address)| raw::set_wild_pointer(packer, slot, address));
         };
         // SAFETY: every pointer is cleared or set to memory that `targets` holds. That the kernel is
         // sound with them is for the program to see to, as in CUDA.

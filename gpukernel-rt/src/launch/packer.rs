@@ -20,6 +20,7 @@ pub struct Packer {
     /// It may hold the unset bytes of a union, so only known fields are ever read.
     block: Vec<u8>,
     slots: Vec<Slot>,
+    has_variable: bool,
     pub(super) held: Held,
 }
 
@@ -41,6 +42,8 @@ struct Slot {
     /// Where it points, from the start of that range.
     within: isize,
     writable: bool,
+    /// Whether other queues' uses of the range are put before or after this one.
+    is_ordered: bool,
     /// The device of the memory.
     owner: Option<&'static Context>,
 }
@@ -79,8 +82,15 @@ pub(super) enum Binding<'a> {
     Svm(SvmAddress),
 }
 
-const NULL_SLOT: Slot =
-    Slot { base: Base::Null, start: 0, size: 0, within: 0, writable: false, owner: None };
+const NULL_SLOT: Slot = Slot {
+    base: Base::Null,
+    start: 0,
+    size: 0,
+    within: 0,
+    writable: false,
+    is_ordered: true,
+    owner: None,
+};
 
 thread_local! {
     /// Kept between launches, so that they allocate nothing.
@@ -121,15 +131,35 @@ impl Packer {
             size: span.size,
             within: 0,
             writable: pointer.writable,
+            is_ordered: true,
             owner: Some(span.allocation.context),
         });
     }
 
     /// Sets a slot to point into `object`, or near it. All of that may be read and written.
     #[inline]
-    pub(crate) fn pointer_into(&mut self, slot: usize, object: Span<'_>, within: isize) {
+    pub(crate) fn pointer_into(
+        &mut self,
+        slot: usize,
+        object: Span<'_>,
+        within: isize,
+        is_ordered: bool,
+    ) {
         self.pointer(slot, object.pointer(true));
-        self.slots[slot].within = within;
+        // A variable is set up on whichever queue first needs it.
+        let is_variable = object.allocation.contended;
+        self.slots[slot] =
+            Slot { within, is_ordered: is_ordered || is_variable, ..self.slots[slot] };
+        self.has_variable |= is_variable;
+    }
+
+    /// Sets a slot to an address behind which there is nothing, for a checked kernel to find.
+    pub(crate) fn wild_pointer(&mut self, slot: usize, address: u64) {
+        self.slots[slot] = Slot { start: address as usize, ..NULL_SLOT };
+    }
+
+    pub(super) fn points_into_variable(&self) -> bool {
+        self.has_variable
     }
 
     /// Lends an empty packer for `layout`.
@@ -138,6 +168,7 @@ impl Packer {
         packer.block.clear();
         packer.block.resize(layout.size as usize, 0);
         packer.slots.clear();
+        packer.has_variable = false;
         packer.slots.resize(layout.pointers.len(), NULL_SLOT);
         let result = body(&mut packer);
         packer.held.given.clear();
@@ -161,7 +192,7 @@ impl Packer {
             let mut slot = self.slots[index];
             if let Some(owner) = slot.owner {
                 context.check_owns(owner, format_args!("the buffer for `{}`", declared.path))?;
-            } else if declared.access != Access::Unused {
+            } else if declared.access != Access::Unused && slot.start == 0 {
                 slot = self.stored_address(declared, context)?;
                 self.slots[index] = slot;
             }
@@ -191,7 +222,7 @@ impl Packer {
                 ))
             })?;
         let (base, within, owner) = (Base::Svm(base), offset as isize, Some(context));
-        Ok(Slot { base, start: 0, size, within, writable: true, owner })
+        Ok(Slot { base, start: 0, size, within, writable: true, is_ordered: true, owner })
     }
 
     pub(super) fn block(&self) -> &[u8] {
@@ -217,17 +248,18 @@ impl Packer {
         }
     }
 
-    /// The bytes behind a slot that is not null, and whether they were lent to be written.
+    /// The bytes behind a slot that is ordered and not null, and whether they were lent to be written.
     ///
     /// # Safety
     ///
     /// As for [`binding`](Self::binding).
     #[inline]
     pub(super) unsafe fn region(&self, slot: usize) -> Option<(Region<'_>, bool)> {
-        let Slot { start, size, writable, owner, .. } = self.slots[slot];
+        let Slot { start, size, writable, is_ordered, owner, .. } = self.slots[slot];
         // SAFETY: passed on to the caller.
         let region = match unsafe { self.binding(slot) } {
             Binding::Null => return None,
+            _ if !is_ordered => return None,
             Binding::Buffer(allocation) => allocation.region(start, size),
             Binding::Svm(SvmAddress(base)) => {
                 SharedMemory::of(owner?).region(base + start..base + start + size)

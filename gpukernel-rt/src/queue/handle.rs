@@ -49,9 +49,11 @@ impl Queue {
         self.timeline()?.tracks[self.index].handle(self.context)
     }
 
-    /// The number of its latest command.
-    pub fn enqueued(self) -> Result<u64> {
-        Ok(self.timeline()?.tracks[self.index].enqueued)
+    /// The number of an empty command, which comes after the queue's waits for others too.
+    pub fn take_number(self) -> Result<u64> {
+        let track = &mut self.timeline()?.tracks[self.index];
+        track.enqueued += 1;
+        Ok(track.enqueued)
     }
 
     /// Whether the host has seen that command end.

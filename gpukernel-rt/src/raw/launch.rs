@@ -48,7 +48,18 @@ pub unsafe fn launch(
 }
 
 /// Has a slot point `offset` bytes from the start of `object`, all of which the kernel may reach.
-/// As in C, the pointer may lie outside it.
-pub fn set_pointer(packer: &mut Packer, slot: usize, object: Bytes<'_>, offset: isize) {
-    packer.pointer_into(slot, object.0, offset);
+/// As in C, the pointer may lie outside it. Unless it `is_ordered`, other streams do not wait for it.
+pub fn set_pointer(
+    packer: &mut Packer,
+    slot: usize,
+    object: Bytes<'_>,
+    offset: isize,
+    is_ordered: bool,
+) {
+    packer.pointer_into(slot, object.0, offset, is_ordered);
+}
+
+/// Gives a checked kernel an address through which it may reach nothing.
+pub fn set_wild_pointer(packer: &mut Packer, slot: usize, address: u64) {
+    packer.wild_pointer(slot, address);
 }

@@ -41,7 +41,7 @@ pub struct Progress {
 /// How much the stream has been given so far. It asks nothing of the driver.
 pub fn progress(stream: &Stream) -> Result<Progress> {
     let queue = stream.queue();
-    Ok(Progress { queue, number: queue.enqueued()? })
+    Ok(Progress { queue, number: queue.take_number()? })
 }
 
 impl Progress {

@@ -270,6 +270,7 @@ impl Variants {
             shape,
             grid_x,
             no_offsets: for_gpu && looks_at.no_offsets && !has_offsets,
+            into_variable: known.arguments.is_some_and(Packer::points_into_variable),
             distinct: looks_at.distinct && known.arguments.is_some_and(is_distinct),
             fit: Fit::default(),
             fixed,

@@ -19,6 +19,8 @@ pub(super) struct Key {
     pub grid_x: Option<u32>,
     pub no_offsets: bool,
     pub distinct: bool,
+    /// A pointer leads into a variable, which programs otherwise take to be apart from all else.
+    pub into_variable: bool,
     pub fit: Fit,
     /// Which of the kernel's sets of specialised values it has.
     pub fixed: Option<usize>,
@@ -63,6 +65,9 @@ pub(super) fn definitions(
     }
     if key.distinct {
         define(define::DISTINCT, &1);
+    }
+    if key.into_variable {
+        define("restrict", &"");
     }
     for (offset, bits) in fixed {
         let name = format!("{}{offset}", define::FIXED_PREFIX);
