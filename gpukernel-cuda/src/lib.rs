@@ -26,8 +26,10 @@
 #![warn(missing_docs)]
 #![allow(non_snake_case, reason = "the functions have CUDA's names")]
 
+mod annotations;
 mod ffi;
 mod interop;
+mod missing;
 mod model;
 mod runtime;
 

@@ -32,7 +32,7 @@ def fields(record: dict[str, Any]) -> Iterator[str]:
             nested = list(fields(node))
         elif node["kind"] == "FieldDecl":
             name = node.get("name")
-            if name and not re.match("pad|reserved", name):
+            if name and not re.fullmatch(r"(pad|reserved)\d*", name):
                 yield name
             yield from (f"{name}.{path}" if name else path for path in nested)
             nested = []

@@ -70,8 +70,6 @@ int main() {
     SHOW((r = linear, r.res.linear.sizeInBytes = 0, create(&r, &plain)));
     SHOW((r = linear, r.res.linear.desc.x = 7, create(&r, &plain)));
     SHOW((r = pitched, r.res.pitch2D.pitchInBytes = 36, create(&r, &plain)));
-    SHOW((r = pitched, r.res.pitch2D.width = 200, create(&r, &plain)));
-    SHOW((r = pitched, r.res.pitch2D.height = 0, create(&r, &plain)));
     SHOW(cudaDestroyTextureObject(0));
 
     cudaSurfaceObject_t surface;

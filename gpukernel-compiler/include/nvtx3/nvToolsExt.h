@@ -34,9 +34,9 @@ __GK_STRUCT(nvtxEventAttributes_t) {
     nvtxMessageValue_t message;
 };
 
-// A function of a narrow or a wide text. Its plain name is the first.
+// A function of a narrow or a wide text. Its plain name stands for the first.
 #define __GK_OF_TEXT(Result, name, ...) \
-    Result name(__VA_ARGS__ const char*), name##A(__VA_ARGS__ const char*), name##W(__VA_ARGS__ const wchar_t*);
+    Result name(__VA_ARGS__ const char*) __asm__(#name "A"), name##A(__VA_ARGS__ const char*), name##W(__VA_ARGS__ const wchar_t*);
 
 __GK_BEGIN_C
 __GK_OF_TEXT(void, nvtxMark, )

@@ -82,6 +82,12 @@ impl Device {
         })
     }
 
+    /// The same in every run, and different for each visible device.
+    pub fn uuid(&self) -> [u8; 16] {
+        let mix = |hash: u128, byte: u8| (hash ^ u128::from(byte)).wrapping_mul((1 << 88) + 0x13b);
+        self.name().bytes().fold(self.inner.index() as u128 + 1, mix).to_be_bytes()
+    }
+
     pub fn pci_bus_id(&self) -> String {
         format!("0000:{:02X}:00.0", self.ordinal)
     }

@@ -21,7 +21,10 @@ impl Code {
     pub const NOT_INITIALIZED: Self = Self(3);
     pub const INVALID_PITCH: Self = Self(12);
     pub const INVALID_SYMBOL: Self = Self(13);
+    pub const INVALID_CHANNEL_DESCRIPTOR: Self = Self(20);
     pub const INVALID_DIRECTION: Self = Self(21);
+    pub const INVALID_FILTER_SETTING: Self = Self(26);
+    pub const INVALID_NORM_SETTING: Self = Self(27);
     pub const MISSING_CONFIGURATION: Self = Self(52);
     pub const INVALID_FUNCTION: Self = Self(98);
     pub const NO_DEVICE: Self = Self(100);

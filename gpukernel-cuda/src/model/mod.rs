@@ -2,22 +2,25 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `error`, `handles` | Error codes, and the numbers that stand for objects |
+//! | `error`, `error_texts`, `handles` | Error codes, and the numbers that stand for objects |
 //! | `device`, `attributes` | The visible devices, their faults, and what they report |
 //! | `lane`, `callbacks` | A stream's queue, with the default stream's rules and host functions |
 //! | `pool`, `addresses`, `memory` | Stream-ordered reuse, the map of allocations, and each kind of them |
+//! | `array`, `texture` | CUDA arrays, and the objects that kernels sample |
 //! | `module`, `function` | Loaded images with their variables, and what a kernel reports and takes |
 //! | `visits`, `launch` | Kernels on the host's memory, and a launch |
 //! | `own_kernels`, `sides`, `copy`, `fill`, `work` | The other things that a stream does |
 //! | `capture`, `stream`, `event`, `reset` | What programs hold |
 
 pub(crate) mod addresses;
+mod array;
 mod attributes;
 mod callbacks;
 pub(crate) mod capture;
 mod copy;
 mod device;
 mod error;
+mod error_texts;
 mod event;
 mod fill;
 mod function;
@@ -31,10 +34,12 @@ mod pool;
 mod reset;
 mod sides;
 mod stream;
+mod texture;
 mod visits;
 mod work;
 
 pub(crate) use addresses::{Kind, Region};
+pub(crate) use array::{Array, format_of, texel_bytes};
 pub(crate) use callbacks::HostCall;
 pub(crate) use copy::Copy;
 pub(crate) use device::{Device, VERSION};
@@ -49,4 +54,5 @@ pub(crate) use module::Module;
 pub(crate) use pool::Pool;
 pub(crate) use reset::reset;
 pub(crate) use stream::Stream;
+pub(crate) use texture::{Resource, Sampling, Texture};
 pub(crate) use work::Work;

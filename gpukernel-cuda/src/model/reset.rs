@@ -1,6 +1,7 @@
 //! `cudaDeviceReset`.
 
 use super::addresses::{self, Kind};
+use super::array::ARRAYS;
 use super::device::{Device, IS_CALLBACK};
 use super::error::{Code, Result};
 use super::event::EVENTS;
@@ -8,6 +9,7 @@ use super::lane::{self, Lane};
 use super::memory;
 use super::pool::Pool;
 use super::stream::STREAMS;
+use super::texture::Texture;
 
 /// Waits for a device, and forgets its streams, events, allocations, variables and fault.
 pub(crate) fn reset(device: &Device) -> Result<()> {
@@ -17,6 +19,8 @@ pub(crate) fn reset(device: &Device) -> Result<()> {
     let _ = lane::wait_for_all(device);
     STREAMS.remove_if(|stream| stream.device().ordinal == device.ordinal);
     EVENTS.remove_if(|event| event.device.ordinal == device.ordinal);
+    Texture::destroy_all(device);
+    ARRAYS.remove_if(|array| array.device == device.ordinal);
     device.start_over();
     for region in addresses::all(|it| it.device == device.ordinal && OWNED.contains(&it.kind)) {
         memory::release(region.start, &OWNED, &Lane::legacy(device).inner)?;

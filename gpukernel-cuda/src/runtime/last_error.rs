@@ -9,7 +9,7 @@ thread_local! {
 }
 
 /// Runs the body of a function of the runtime API.
-pub(super) fn call(body: impl FnOnce() -> Result<()>) -> Code {
+pub(crate) fn call(body: impl FnOnce() -> Result<()>) -> Code {
     let code = Code::of(guard(body));
     if !matches!(code, Code::SUCCESS | Code::NOT_READY) {
         LAST.set(code);

@@ -6,7 +6,7 @@ use super::copies::{Direction, run};
 use super::last_error::call;
 use super::per_thread::per_thread;
 use crate::ffi::In;
-use crate::model::{self, Code, Device, Fill, Result, Rows, Stream, Work};
+use crate::model::{self, Array, Code, Device, Fill, Result, Rows, Stream, Work, texel_bytes};
 
 /// `cudaExtent`.
 #[derive(Clone, Copy)]
@@ -50,11 +50,20 @@ struct PeerParameters {
 }
 
 impl End {
+    /// The bytes of a texel, if it is an array.
+    fn texel(&self) -> Result<Option<usize>> {
+        (self.array != 0).then(|| Ok(texel_bytes(Array::find(self.array)?.format))).transpose()
+    }
+
     /// The address of the place, and the pitches of rows and layers.
     fn locate(&self, [width, height, depth]: [usize; 3]) -> Result<(u64, [usize; 2])> {
         let (PitchedPointer { start, pitch, height: rows, .. }, [x, y, z]) =
             (self.pointer, self.place);
-        Code::INVALID_VALUE.unless(self.array == 0 && start != 0)?;
+        Code::INVALID_VALUE.unless((self.array == 0) != (start == 0))?;
+        if let Some(texel) = self.texel()? {
+            let place = [x.saturating_mul(texel), y, z];
+            return Array::find(self.array)?.locate(place, [width, height, depth]);
+        }
         let is_one_row = (height, depth, y, z) == (1, 1, 0, 0);
         Code::INVALID_PITCH.unless(is_one_row || x.saturating_add(width) <= pitch)?;
         Code::INVALID_PITCH.unless((depth, z) == (1, 0) || y.saturating_add(height) <= rows)?;
@@ -67,10 +76,14 @@ impl End {
     }
 }
 
-fn between(to: &End, from: &End, Extent(extent): Extent) -> Result<model::Copy> {
+fn between(to: &End, from: &End, Extent(mut extent): Extent) -> Result<model::Copy> {
     if extent.contains(&0) {
         return Ok(model::Copy::plain(0, 0, 0));
     }
+    // With an array on either side, the width counts its texels.
+    let (there, here) = (to.texel()?, from.texel()?);
+    Code::INVALID_VALUE.unless(there.zip(here).is_none_or(|(there, here)| there == here))?;
+    extent[0] = extent[0].saturating_mul(there.or(here).unwrap_or(1));
     let (to, from) = (to.locate(extent)?, from.locate(extent)?);
     Ok(model::Copy { to: to.0, from: from.0, rows: Rows { extent, to: to.1, from: from.1 } })
 }

@@ -50,7 +50,9 @@ fn every_function_links() -> Result<(), Failed> {
         let declared = fs::read_to_string(at.join("declared"))?;
         let ours = declared.lines().filter(|line| line.contains(&*include.to_string_lossy()));
         let names: BTreeSet<_> = ours
-            .filter_map(|line| line.split_once("*/ extern ")?.1.split_once(" (")?.0.rsplit([' ', '*']).next())
+            .filter_map(|line| {
+                line.split_once("*/ extern ")?.1.split_once(" (")?.0.rsplit([' ', '*']).next()
+            })
             .collect();
         assert!(names.len() > 400, "only {names:?} are declared");
         let all = Vec::from_iter(names).join(",\n");
@@ -69,6 +71,9 @@ fn a_missing_function_says_so_once() -> Result<(), Failed> {
     let said = String::from_utf8(output.stderr)?;
     assert!(output.status.success(), "{said}");
     assert_eq!(said.lines().count(), 2, "{said}");
-    assert!(said.contains("cudaIpcCloseMemHandle") && said.contains("cuIpcCloseMemHandle"), "{said}");
+    assert!(
+        said.contains("cudaIpcCloseMemHandle") && said.contains("cuIpcCloseMemHandle"),
+        "{said}"
+    );
     Ok(())
 }

@@ -41,7 +41,15 @@ const VARIANTS: &[Variant] = &[
     Variant {
         name: "no_svm",
         impose: "no-svm",
-        by_default: &["copies", "host_memory", "managed", "pointer_arguments", "stored_pointers", "symbols", "textures"],
+        by_default: &[
+            "copies",
+            "host_memory",
+            "managed",
+            "pointer_arguments",
+            "stored_pointers",
+            "symbols",
+            "textures",
+        ],
         refused: &[],
     },
 ];
@@ -83,7 +91,8 @@ fn differences(expected: &str, printed: &str) -> String {
 
 fn main() {
     let entries = fs::read_dir(cases()).unwrap().map(|entry| entry.unwrap().path());
-    let paths = entries.filter(|path| path.is_dir() || path.extension().is_some_and(|it| it == "cu"));
+    let paths =
+        entries.filter(|path| path.is_dir() || path.extension().is_some_and(|it| it == "cu"));
     let mut names = Vec::from_iter(paths.map(|it| it.file_stem().unwrap().display().to_string()));
     names.sort();
     let built = Vec::from_iter(names.into_iter().map(|name| Arc::new((name, OnceLock::new()))));
