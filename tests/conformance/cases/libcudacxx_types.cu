@@ -1,6 +1,8 @@
 // launch: grid=1,1,1 block=32,1,1 shared=0
 // compare: f32 1e-5
 // libcu++'s vocabulary types, and its complex numbers beside Thrust's.
+// With NDEBUG, as in release builds, libcu++ declares a function of the C library itself.
+#define NDEBUG
 #include <cuda/functional>
 #include <cuda/std/array>
 #include <cuda/std/bit>
