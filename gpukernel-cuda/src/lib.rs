@@ -27,6 +27,7 @@
 #![allow(non_snake_case, reason = "the functions have CUDA's names")]
 
 mod annotations;
+mod blas;
 mod ffi;
 mod interop;
 mod missing;

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use gpukernel_rt::__private::raw::facts;
-use gpukernel_rt::DeviceKind;
+use gpukernel_rt::{DeviceKind, Lowering};
 
 use super::device::Device;
 
@@ -29,6 +29,11 @@ impl Device {
     /// Whether PTX runs as it is, so that `mma` reaches tensor cores.
     pub fn takes_ptx(&self) -> bool {
         facts(&self.inner).takes_ptx
+    }
+
+    /// Whether it has `mma` on both 16-bit floats, and `cp.async`, in hardware.
+    pub fn has_tensor_cores(&self) -> bool {
+        facts(&self.inner).takes_ptx_80 && self.inner.lowering() == Lowering::Native
     }
 
     /// The shared memory that a block can have at full speed.

@@ -85,10 +85,11 @@ impl Function {
             }
             wild.iter().for_each(|&(slot, address)| raw::set_wild_pointer(packer, slot, address));
         };
+        let (module, constants) = (&instance.inner, &self.traits().specialized);
         // SAFETY: every pointer is cleared or set to memory that `targets` holds. That the kernel is
         // sound with them is for the program to see to, as in CUDA.
         let launch =
-            || Ok(unsafe { raw::launch(&instance.inner, self.index, stream, config, pack) }?);
+            || Ok(unsafe { raw::launch(module, self.index, stream, config, constants, pack) }?);
         if visits.is_empty() { launch() } else { visits.around(lane, launch) }
     }
 

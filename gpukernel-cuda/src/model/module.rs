@@ -34,6 +34,8 @@ pub(super) struct Traits {
     /// Negative until it is set.
     pub most_dynamic_shared: AtomicI32,
     pub carveout: AtomicI32,
+    /// The indices of the parameters for whose values the driver builds it.
+    pub specialized: Vec<u32>,
 }
 
 /// A module on one device, between two resets.
@@ -52,6 +54,7 @@ impl Module {
             may_report: kernel.programs.iter().any(|it| it.args.contains(&DriverArg::Status)),
             most_dynamic_shared: AtomicI32::new(-1),
             carveout: AtomicI32::new(-1),
+            specialized: Vec::new(),
         };
         Self {
             by_symbol: symbols.zip(0..).collect(),
@@ -72,6 +75,18 @@ impl Module {
     /// The kernels of a `#[kernel] mod`, with variables of their own.
     pub fn of(module: &rt::Module) -> Arc<Self> {
         Arc::new(Self::new(raw::artifact(module).clone(), 80))
+    }
+
+    /// The same, with parameters of these names specialised, and CUDA's limit on shared memory lifted.
+    pub fn tuned(module: &rt::Module, specialize: &[&str]) -> Arc<Self> {
+        let mut tuned = Self::new(raw::artifact(module).clone(), 80);
+        for (kernel, traits) in tuned.artifact.kernels.iter().zip(&mut tuned.traits) {
+            let params = kernel.signature.params.iter().zip(0..);
+            let named = params.filter(|(param, _)| specialize.contains(&param.name.as_str()));
+            traits.specialized = named.map(|(_, index)| index).collect();
+            traits.most_dynamic_shared = i32::MAX.into();
+        }
+        Arc::new(tuned)
     }
 
     /// The index of the kernel with this symbol or, failing that, this C++ name.

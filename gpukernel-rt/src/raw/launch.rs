@@ -26,7 +26,7 @@ pub fn is_valid(config: &LaunchConfig, bound: Option<u32>) -> bool {
     config.check(bound).is_ok()
 }
 
-/// Launches the artifact's kernel of this index.
+/// Launches the artifact's kernel of this index, with the parameters of these indices as constants.
 ///
 /// # Safety
 ///
@@ -37,6 +37,7 @@ pub unsafe fn launch(
     kernel: usize,
     stream: &Stream,
     config: LaunchConfig,
+    specialize: &[u32],
     pack: impl FnOnce(&mut Packer),
 ) -> Result<()> {
     let pack = |packer: &mut Packer| {
@@ -44,7 +45,7 @@ pub unsafe fn launch(
         Ok(())
     };
     // SAFETY: passed on to the caller.
-    unsafe { module.launch(kernel, stream, config, &[]).run(pack) }
+    unsafe { module.launch(kernel, stream, config, specialize).run(pack) }
 }
 
 /// Has a slot point `offset` bytes from the start of `object`, all of which the kernel may reach.

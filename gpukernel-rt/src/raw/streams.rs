@@ -11,6 +11,8 @@ pub struct Facts {
     pub integrated: bool,
     /// Whether kernels run their PTX as it is, tensor cores included.
     pub takes_ptx: bool,
+    /// Whether that PTX includes what came with compute capability 8.0.
+    pub takes_ptx_80: bool,
     /// Whether it may work on the host's memory [in place](super::Memory::in_place).
     pub works_in_place: bool,
     /// Its highest clock rate.
@@ -25,6 +27,7 @@ pub fn facts(device: &Device) -> Facts {
     Facts {
         integrated: info.integrated,
         takes_ptx: info.ptx.is_some(),
+        takes_ptx_80: info.ptx >= Some(80),
         works_in_place: info.prefers_thread_loops,
         clock_khz: info.clock_khz,
         cache_bytes: info.cache_bytes,
