@@ -1,0 +1,24 @@
+//! cuBLAS's C functions against sums on the host. The numbers are small integers, so every order of
+//! summation gives the same bits, and whole buffers are compared, with what lies between columns.
+
+mod api;
+mod arrays;
+mod faults;
+mod kernels;
+mod products;
+mod solutions;
+
+use std::env;
+use std::process::Command;
+
+use gpukernel_cuda as _;
+
+/// The other tests again, with the choices that a GPU gets, on one as small as Apple's.
+#[test]
+fn as_on_a_small_gpu() {
+    let mut again = Command::new(env::current_exe().unwrap());
+    again.env("GPUKERNEL_IMPOSE", "gpu,threads=256,shared=32768");
+    let output =
+        again.args(["--skip", "as_on_a_small_gpu", "--skip", "kernels::"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
