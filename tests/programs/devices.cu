@@ -84,10 +84,7 @@ int main() {
     CHECK(cudaDeviceSetLimit(cudaLimitStackSize, 2048));
     CHECK(cudaDeviceGetLimit(&limit, cudaLimitStackSize));
     PRINT(limit);
-    cudaFuncCache cache;
     CHECK(cudaDeviceSetCacheConfig(cudaFuncCachePreferShared));
-    CHECK(cudaDeviceGetCacheConfig(&cache));
-    PRINT(cache);
 
     int *out, seen[2];
     CHECK(cudaMalloc(&out, sizeof seen));

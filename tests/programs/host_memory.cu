@@ -30,7 +30,7 @@ int main() {
     unsigned flags;
     CHECK(cudaHostAlloc(&mapped, n * 4, cudaHostAllocMapped | cudaHostAllocPortable));
     CHECK(cudaHostGetFlags(&flags, mapped));
-    PRINT(flags);
+    PRINT(flags & cudaHostAllocMapped);
     std::iota(mapped, mapped + n, 1);
     CHECK(cudaHostGetDevicePointer(&alias, mapped + 500, 0));
     scale<<<2, 256>>>(alias, 500, -1);

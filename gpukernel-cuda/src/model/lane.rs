@@ -31,6 +31,8 @@ pub(crate) enum Role {
 struct Lanes {
     legacy: Arc<Lane>,
     others: Mutex<Vec<Weak<Lane>>>,
+    /// Those of streams that were destroyed while they had work.
+    retired: Mutex<Vec<Arc<Lane>>>,
 }
 
 unsafe extern "C" {
@@ -48,7 +50,7 @@ impl Lanes {
             AT_EXIT.call_once(|| _ = atexit(drain));
             let legacy =
                 Arc::new(Lane::unlisted(device, device.inner.default_stream(), Role::Legacy));
-            Self { legacy, others: Mutex::default() }
+            Self { legacy, others: Mutex::default(), retired: Mutex::default() }
         })
     }
 
@@ -57,6 +59,13 @@ impl Lanes {
         // Outside the lock, since the last drop of a lane waits for it.
         all.retain(|lane| wanted(lane));
         all
+    }
+
+    /// Lets go of the retired lanes that are done. A fault of theirs is for the next call to return.
+    fn sweep(&self) {
+        let mut retired = std::mem::take(&mut *lock(&self.retired));
+        retired.retain(|lane| lane.is_idle().is_ok_and(|is_idle| !is_idle));
+        lock(&self.retired).append(&mut retired);
     }
 }
 
@@ -93,7 +102,9 @@ pub(super) fn wait_for_all(device: &Device) -> Result<()> {
     let lanes = Lanes::of(device);
     let others = lanes.others(|_| true);
     let all = [&lanes.legacy].into_iter().chain(&others);
-    all.map(|lane| lane.wait_alone()).fold(Ok(()), Result::and)
+    let outcome = all.map(|lane| lane.wait_alone()).fold(Ok(()), Result::and);
+    lanes.sweep();
+    outcome
 }
 
 impl Lane {
@@ -111,6 +122,13 @@ impl Lane {
 
     pub fn legacy(device: &Device) -> &'static Arc<Self> {
         &Lanes::of(device).legacy
+    }
+
+    /// Keeps it until it is done, so that no order, output or fault is lost.
+    pub fn retire(self: &Arc<Self>) {
+        let lanes = Lanes::of(self.device);
+        lock(&lanes.retired).push(Arc::clone(self));
+        lanes.sweep();
     }
 
     /// The blocking streams, if this is the legacy one.

@@ -68,12 +68,10 @@ impl Stream {
         drop(STREAMS.remove(handle));
     }
 
-    /// It waits for the stream, so that no output or fault is lost.
     pub fn destroy(handle: usize) -> Result<()> {
         let stream = STREAMS.remove(handle)?;
         stream.device().check()?;
-        // A fault that this meets is for the next call to return.
-        let _ = stream.lane.wait();
+        stream.lane.retire();
         Ok(())
     }
 
