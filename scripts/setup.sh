@@ -77,7 +77,7 @@ set_up_gpu_compilers() {
 
 # What `set_up` installs, and what only the tests need. It sets venv to a Python environment.
 set_up_tests() {
-    set_up "$1" oclgrind libeigen3-dev libcub-dev git shellcheck python3-venv
+    set_up "$1" oclgrind libeigen3-dev libcub-dev git make cmake shellcheck python3-venv
     mkdir -p "$target"
     set_up_gpu_compilers
     venv=$target/venv

@@ -6,7 +6,8 @@
 #include <gpukernel/host/driver_versions.h>
 #include <stdlib.h>
 
-#define CUDA_VERSION CUDART_VERSION
+// A number, since build scripts read this line.
+#define CUDA_VERSION 12060
 #define CUDAAPI
 #define CUDA_CB
 

@@ -7,7 +7,7 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::{Command, ExitCode};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use cargo_metadata::Metadata;
 use clap::Args;
 use gpukernel_abi::Diagnostic;
@@ -77,6 +77,10 @@ pub fn run(
         wants_toolkit |= asks_for_toolkit(&metadata, options)?;
     }
     if wants_toolkit {
+        ensure!(
+            !configures_rustflags(forwarded),
+            "the toolkit would hide the `rustflags` of `--config`; put them in RUSTFLAGS"
+        );
         let toolkit = Toolkit::complete(&compiler.tool, shell)?;
         toolkit::point_at(&toolkit, &mut cargo, &options.target, checked, shell)?;
     }
@@ -104,6 +108,19 @@ fn asks_for_toolkit(metadata: &Metadata, options: &Build) -> anyhow::Result<bool
         }
     }
     Ok(asks)
+}
+
+/// Whether a `--config` among cargo's arguments, or the file that it names, sets rustc's flags.
+fn configures_rustflags(forwarded: &[OsString]) -> bool {
+    let mut words = forwarded.iter().filter_map(|word| word.to_str()).take_while(|it| *it != "--");
+    while let Some(word) = words.next() {
+        let value = if word == "--config" { words.next() } else { word.strip_prefix("--config=") };
+        let text = value.map(|it| std::fs::read_to_string(it).unwrap_or_else(|_| it.to_owned()));
+        if text.is_some_and(|text| text.contains("rustflags")) {
+            return true;
+        }
+    }
+    false
 }
 
 /// Where rustc writes: the target folder, unless cargo is told to keep only final results there.

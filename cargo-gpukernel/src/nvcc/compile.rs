@@ -98,25 +98,23 @@ fn rule_places(
 
 fn cuda(session: &Session, source: &Path, phase: Phase, output: &Path) -> anyhow::Result<()> {
     let mut job = Job { source: source.to_owned(), ..session.options.job.clone() };
-    // CMake asks the host compiler for its folders so.
-    job.host_flags.retain(|flag| flag != "-v");
+    // CMake asks the host compiler for its include folders so.
+    if job.host_flags.extract_if(.., |flag| flag == "-v").count() > 0 {
+        let mut command = session.host_compiler();
+        session.run(command.args(["-v", "-fsyntax-only", "-x", "c++", "/dev/null"]))?;
+    }
     let [name, to] = [source, output].map(|path| quoted(&path.to_string_lossy()));
     // CMake reads the default architecture from this line.
     let arch = job.arch.unwrap_or_default();
     if !session.announce(format_args!("gpukernel -arch compute_{arch} {name} -o {to}")) {
         return Ok(());
     }
-    let folders = job.include.iter().chain(&job.system_include).map(|it| job.root.join(it));
-    let memo = |step: &str| Memo::new(session.tool, &(step, &job), folders.clone().collect());
     let made = match phase {
         Phase::Preprocess | Phase::Dependencies => session.report(program::preprocess(&job)),
-        Phase::Object => session.cached(&memo("object"), || program::object(&job)),
-        _ => session.cached(&memo("image"), || {
-            let Outcome { value, diagnostics, inputs } = program::image(&job);
-            Outcome { value: value.map(|image| image.to_bytes()), diagnostics, inputs }
-        }),
+        Phase::Object => object(session, &job),
+        _ => image(session, &job),
     };
-    let Made { bytes, inputs } =
+    let Made { bytes, inputs, .. } =
         made.with_context(|| format!("could not compile `{}`", source.display()))?;
     if let Some([target, file]) = rule_places(session, source, phase, output) {
         let wanted = &session.options.dependencies;
@@ -128,6 +126,40 @@ fn cuda(session: &Session, source: &Path, phase: Phase, output: &Path) -> anyhow
         Phase::Ptx => session.write(output, Image::read(&bytes)?.to_text().as_bytes()),
         _ => session.write(output, &bytes),
     }
+}
+
+fn memo(session: &Session, step: &str, job: &Job) -> Memo {
+    let folders = job.include.iter().chain(&job.system_include).map(|it| job.root.join(it));
+    Memo::new(session.tool, &(step, job), folders.collect())
+}
+
+/// The device half, which takes most of the time. Debug and release builds share it.
+fn image(session: &Session, job: &Job) -> Option<Made> {
+    let mut job = job.clone();
+    let for_host_alone = ["-O", "-g", "-fPIC", "-fPIE", "-fno-omit-frame-pointer"];
+    job.host_flags.retain(|flag| !for_host_alone.iter().any(|prefix| flag.starts_with(prefix)));
+    session.cached(&memo(session, "image", &job), || {
+        let Outcome { value, diagnostics, inputs } = program::image(&job);
+        Outcome { value: value.map(|image| image.to_bytes()), diagnostics, inputs }
+    })
+}
+
+fn object(session: &Session, job: &Job) -> Option<Made> {
+    let memo = memo(session, "object", job);
+    if job.relocatable {
+        return session.cached(&memo, || program::object(job));
+    }
+    session.cached(&memo, || {
+        let mut device = Made::default();
+        let mut host = program::object_with(job, || {
+            device = image(session, job)?;
+            Image::read(&device.bytes).ok()
+        });
+        host.diagnostics.splice(0..0, device.warnings);
+        device.inputs.retain(|path| !host.inputs.contains(path));
+        host.inputs.extend(device.inputs);
+        host
+    })
 }
 
 fn host(

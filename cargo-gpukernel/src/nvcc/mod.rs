@@ -32,6 +32,8 @@ pub fn run(arguments: &[OsString], shell: &Shell) -> anyhow::Result<ExitCode> {
         std::io::stdout().write_all(answers::answer(question).as_bytes())?;
         return Ok(ExitCode::SUCCESS);
     }
+    let is_portable = matches!(options.phase(), Phase::Ptx | Phase::Cubin | Phase::Fatbin);
+    ensure!(cfg!(target_os = "linux") || is_portable, "host code is built only on Linux");
     let scratch = tempfile::Builder::new().prefix("gpukernel").tempdir();
     let scratch = scratch.context("cannot make a folder for intermediate files")?;
     let session = Session { options: &options, shell, tool: &own_tool()?, scratch: scratch.path() };
@@ -95,6 +97,13 @@ fn options(arguments: &[OsString]) -> anyhow::Result<Options> {
     let job = &mut options.job;
     job.root = env::current_dir().context("cannot find the working folder")?;
     job.checked = env::var_os(CHECKED_VARIABLE).is_some_and(|value| value == "1");
+    // Under nvcc, the host compiler reads these for device code too.
+    for (name, folders) in
+        [("CPATH", &mut job.include), ("CPLUS_INCLUDE_PATH", &mut job.system_include)]
+    {
+        let list = env::var_os(name).unwrap_or_default();
+        folders.extend(env::split_paths(&list).filter(|folder| folder.is_dir()));
+    }
     let from_environment = env::var_os("NVCC_CCBIN").filter(|it| !it.is_empty()).map(PathBuf::from);
     let named = job.host_compiler.take().or(from_environment);
     job.host_compiler = named.map(|path| if path.is_dir() { path.join("g++") } else { path });

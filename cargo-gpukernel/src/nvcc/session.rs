@@ -28,6 +28,8 @@ pub struct Session<'a> {
 pub struct Made {
     pub bytes: Vec<u8>,
     pub inputs: Vec<PathBuf>,
+    /// They have been shown, and the shell shows none twice.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Session<'_> {
@@ -81,7 +83,7 @@ impl Session<'_> {
                 self.shell.diagnostic(diagnostic, sources, None);
             }
         }
-        Some(Made { bytes: outcome.value?, inputs: outcome.inputs })
+        Some(Made { bytes: outcome.value?, inputs: outcome.inputs, warnings: outcome.diagnostics })
     }
 
     /// `-` is the standard output.

@@ -18,7 +18,8 @@ pub const CRATES: [&str; 6] = [
 /// The repository that the tool was built in; none for a package from a registry.
 pub fn root() -> Option<&'static Path> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent()?;
-    CRATES.iter().all(|name| root.join(name).join("Cargo.toml").is_file()).then_some(root)
+    let has_crates = CRATES.iter().all(|name| root.join(name).join("Cargo.toml").is_file());
+    (has_crates && root.join("Cargo.lock").is_file()).then_some(root)
 }
 
 /// Their paths under `root`.

@@ -42,13 +42,13 @@ pub fn read_tree(folder: &Path) -> io::Result<Tree> {
     Ok(tree)
 }
 
-/// Makes the folder hold these files and no others. Links are removed, and never followed.
+/// Makes the folder hold these files and no others. Links stay.
 pub fn update_tree(folder: &Path, tree: &Tree) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     for entry in WalkDir::new(folder).min_depth(1) {
         let entry = entry?;
         let is_wanted = entry.path().strip_prefix(folder).is_ok_and(|it| tree.contains_key(it));
-        if !entry.file_type().is_dir() && !is_wanted {
+        if entry.file_type().is_file() && !is_wanted {
             fs::remove_file(entry.path())?;
         }
     }

@@ -3,6 +3,7 @@
 use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, ensure};
 use gpukernel_build::cccl;
@@ -24,6 +25,18 @@ const LIBRARIES: &[&str] =
 const EMPTY_ARCHIVES: &[&str] =
     &["cudadevrt", "culibos", "nvrtc-builtins_static", "nvptxcompiler_static"];
 
+const ONLY_LINUX: &str = "the toolkit works only on Linux";
+
+/// What `doctor` says of the programs that the toolkit runs.
+pub fn check_programs() -> anyhow::Result<String> {
+    ensure!(cfg!(target_os = "linux"), ONLY_LINUX);
+    for name in ["g++", "cc", "ar", "nm"] {
+        let runs = Command::new(name).arg("--version").output().is_ok();
+        ensure!(runs, "`nvcc` and `--toolkit` need `{name}`; `apt install g++` brings it");
+    }
+    Ok(format!("g++ and binutils are there, so it can stand in for CUDA {CUDA_RELEASE}"))
+}
+
 pub struct Toolkit {
     home: PathBuf,
     folder: PathBuf,
@@ -40,7 +53,7 @@ impl Toolkit {
 
     /// The toolkit of this tool, perhaps without its libraries.
     pub fn with_headers(tool: &Tool) -> anyhow::Result<Self> {
-        ensure!(cfg!(target_os = "linux"), "the toolkit works only on Linux");
+        ensure!(cfg!(target_os = "linux"), ONLY_LINUX);
         let home = match env::var_os(VARIABLE).filter(|folder| !folder.is_empty()) {
             Some(folder) => std::path::absolute(folder).ok(),
             None => dirs::data_dir().map(|data| data.join("gpukernel")),
@@ -120,16 +133,21 @@ impl Toolkit {
         gpukernel_compiler::program::write_headers(scratch.path())?;
         let mut headers = files::read_tree(scratch.path())?;
         let package = cccl::Package::find()?.filter(|it| !it.folder.starts_with(&self.home));
-        let offered = ["cub", "thrust", "cuda", "nv"].into_iter().filter_map(|name| {
-            Some((name, package.as_ref().filter(|it| it.offers(name))?.folder.join(name)))
-        });
-        let offered = Vec::from_iter(offered);
-        headers.retain(|path, _| !offered.iter().any(|(name, _)| path.starts_with(name)));
-        files::update_tree(&include, &headers)?;
-        for (name, folder) in offered {
-            let _ = std::fs::remove_dir_all(include.join(name));
-            files::link(&include.join(name), folder)?;
+        for name in ["cub", "thrust", "cuda", "nv"] {
+            let place = include.join(name);
+            match package.as_ref().filter(|package| package.offers(name)) {
+                Some(package) => {
+                    headers.retain(|path, _| !path.starts_with(name));
+                    if place.is_dir() && !place.is_symlink() {
+                        std::fs::remove_dir_all(&place)?;
+                    }
+                    files::link(&place, package.folder.join(name))?;
+                }
+                None if place.is_symlink() => std::fs::remove_file(place)?,
+                None => {}
+            }
         }
+        files::update_tree(&include, &headers)?;
 
         // Where cc, CMake and others look.
         let target = self.folder.join(format!("targets/{}-linux", env::consts::ARCH));

@@ -11,5 +11,5 @@ mod folder;
 mod library;
 mod variables;
 
-pub use folder::{CUDA_RELEASE, Toolkit};
+pub use folder::{CUDA_RELEASE, Toolkit, check_programs};
 pub use variables::point_at;

@@ -20,7 +20,8 @@ const ROOTS: &[&str] = &[
     // The crate find_cuda_helper adds `lib64` to it.
     "CUDA_LIBRARY_PATH",
 ];
-/// What is taken for the device's architecture, unless the user has set another.
+/// What is taken for the device's architecture, unless the user has set another. With these,
+/// cudaforge asks no `nvidia-smi`, and CMake no device.
 const DEFAULTS: [(&str, &str); 2] = [("CUDA_COMPUTE_CAP", "80"), ("CUDAARCHS", "80")];
 
 /// `platforms` are those of `--target`.
@@ -33,6 +34,12 @@ pub fn point_at(
 ) -> anyhow::Result<()> {
     cargo.envs(ROOTS.iter().map(|name| (name, toolkit.folder())));
     cargo.envs(["NVCC", "CUDACXX"].map(|name| (name, toolkit.nvcc())));
+    // The crate cc prefers a variable that names the platform.
+    let specific = env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(|name| {
+        let own = env!("TARGET").replace('-', "_");
+        ["HOST_NVCC", "TARGET_NVCC", &format!("NVCC_{own}")].contains(&&*name.replace('-', "_"))
+    });
+    cargo.envs(specific.map(|name| (name, toolkit.nvcc())));
     cargo.envs(DEFAULTS.into_iter().filter(|(name, _)| env::var_os(name).is_none()));
     let searched = [
         ("PATH", toolkit.folder().join("bin")),

@@ -1,7 +1,7 @@
 //! The device half of a file.
 
 use gpukernel_abi::image::Image;
-use gpukernel_abi::{Artifact, Diagnostic, Severity, Signature, Types, Variable};
+use gpukernel_abi::{Artifact, Diagnostic, Refusal, Severity, Signature, Types, Variable};
 use gpukernel_build::Options;
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -30,21 +30,33 @@ pub enum Payload {
     Relocatable(Code),
 }
 
+impl Half {
+    /// `image` holds `artifact`.
+    pub fn whole(artifact: Artifact, image: Image) -> Self {
+        let kernels = artifact.kernels.iter().map(|it| sizes(&it.signature, &artifact.types));
+        Self {
+            payload: Payload::Image(image),
+            kernels: kernels.chain(artifact.refused.iter().map(no_sizes)).collect(),
+            managed: artifact.variables.into_iter().filter(|it| it.managed).collect(),
+        }
+    }
+}
+
+fn sizes(signature: &Signature, types: &Types) -> (String, Vec<u64>) {
+    (signature.symbol.clone(), signature.params.iter().map(|it| types[it.ty].size).collect())
+}
+
+fn no_sizes(refusal: &Refusal) -> (String, Vec<u64>) {
+    (refusal.signature.symbol.clone(), Vec::new())
+}
+
 pub fn half(input: &Input<'_>, report: &mut Report) -> Result<Half, Failed> {
     let (job, context) = (input.job, Context::create());
     let module = compile(&context, input, report)?;
-    let sizes = |signature: &Signature, types: &Types| {
-        (signature.symbol.clone(), signature.params.iter().map(|it| types[it.ty].size).collect())
-    };
-    let no_sizes = |it: &gpukernel_abi::Refusal| (it.signature.symbol.clone(), Vec::new());
     if !job.relocatable {
         let artifact = translate(module, &input.options(), report)?;
-        let kernels = artifact.kernels.iter().map(|it| sizes(&it.signature, &artifact.types));
-        return Ok(Half {
-            payload: Payload::Image(image(&artifact, job.arch())),
-            kernels: kernels.chain(artifact.refused.iter().map(no_sizes)).collect(),
-            managed: artifact.variables.into_iter().filter(|it| it.managed).collect(),
-        });
+        let image = image(&artifact, job.arch());
+        return Ok(Half::whole(artifact, image));
     }
     let (id, arch) = (input.id.clone(), job.arch());
     let settings = Settings { id, arch, fast_math: job.fast_math, checked: job.checked };

@@ -17,11 +17,12 @@ mod relocatable;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gpukernel_abi::Diagnostic;
 use gpukernel_abi::image::Image;
+use gpukernel_abi::{Artifact, Diagnostic};
 use inkwell::context::Context;
 
 use self::arguments::Input;
+use self::device::Half;
 pub use self::job::{Job, Macro};
 use crate::frontend::clang::HEADERS;
 use crate::frontend::report::{Failed, Report};
@@ -52,11 +53,31 @@ pub fn image(job: &Job) -> Outcome<Image> {
 
 /// Both halves, as a position-independent object.
 pub fn object(job: &Job) -> Outcome<Vec<u8>> {
+    both_halves(job, device::half)
+}
+
+/// As [`object`], for code that is not relocatable, when the caller keeps [`image`]s. `image` runs
+/// beside the host half, and reports its own failure.
+pub fn object_with(job: &Job, image: impl FnOnce() -> Option<Image> + Send) -> Outcome<Vec<u8>> {
+    both_halves(job, |_, report| {
+        let image = image().ok_or(Failed)?;
+        let artifact = report.check(
+            Artifact::from_bytes(&image.artifact)
+                .map_err(|error| Diagnostic::error(error.to_string())),
+        )?;
+        Ok(Half::whole(artifact, image))
+    })
+}
+
+fn both_halves(
+    job: &Job,
+    device_half: impl FnOnce(&Input<'_>, &mut Report) -> Result<Half, Failed> + Send,
+) -> Outcome<Vec<u8>> {
     outcome(|report| {
         let input = Input::read(job, report)?;
         let (context, mut host_report) = (Context::create(), Report::default());
         let (device, module) = std::thread::scope(|scope| {
-            let device = scope.spawn(|| isolated(|| device::half(&input, report)));
+            let device = scope.spawn(|| isolated(|| device_half(&input, report)));
             let module = host::compile(&context, &input, &mut host_report);
             (device.join().expect("`isolated` catches panics"), module)
         });

@@ -118,6 +118,9 @@ impl Scratch {
             .current_dir(self.path(""))
             .env("PATH", env::join_paths(folders_without_tool()).unwrap())
             .env("GPUKERNEL_CACHE", self.path("../cache"))
+            .env("GPUKERNEL_HOME", Path::new(env!("CARGO_TARGET_TMPDIR")).join("home"))
+            // Cargo's leads to the workspace's own build of the CUDA library.
+            .env_remove("LD_LIBRARY_PATH")
             .env("CARGO_TARGET_DIR", target_folder())
             .env("CARGO_NET_OFFLINE", "true")
             .env("CARGO_TERM_COLOR", "never")
@@ -137,6 +140,11 @@ impl Scratch {
     /// The tool, started as cargo starts it. Cargo itself would prefer one in its own home.
     pub fn tool(&self, arguments: &str) -> Command {
         self.bare(TOOL, &format!("gpukernel {arguments}"))
+    }
+
+    /// The toolkit, which every test shares.
+    pub fn toolkit(&self) -> PathBuf {
+        self.tool("toolkit").succeeds().out.trim_end().into()
     }
 }
 

@@ -80,6 +80,7 @@ pub fn run() -> anyhow::Result<()> {
         Ok(package) => report.prefers(CCCL, check_cccl(package))?,
         Err(fault) => report.needs(CCCL, Err(fault.into()))?,
     }
+    report.prefers("toolkit", crate::toolkit::check_programs())?;
     report.prefers("cache", check_cache())?;
 
     let devices = Device::all();
