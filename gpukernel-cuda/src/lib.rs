@@ -28,10 +28,13 @@
 
 mod annotations;
 mod blas;
+mod driver;
 mod ffi;
 mod interop;
 mod missing;
 mod model;
+mod random;
+mod rtc;
 mod runtime;
 
 pub use interop::{CudaMemory, CudaPtr, CudaStream};

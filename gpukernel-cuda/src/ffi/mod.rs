@@ -1,5 +1,6 @@
 //! The shapes in which C passes arguments.
 
+pub(crate) mod graphs;
 mod pointers;
 mod shared;
 

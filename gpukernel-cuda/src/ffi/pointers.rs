@@ -2,6 +2,7 @@
 //! taken to be valid.
 
 use std::ffi::{CStr, c_char};
+use std::path::Path;
 
 use crate::model::{Code, Result};
 
@@ -26,6 +27,32 @@ impl<T> Out<T> {
         self.set_with(|| Ok(value))
     }
 
+    pub const fn none() -> Self {
+        Self(std::ptr::null_mut())
+    }
+
+    pub fn is_null(&self) -> bool {
+        self.0.is_null()
+    }
+
+    /// For an argument that is read before it is written.
+    pub fn as_in(&self) -> In<T> {
+        In(self.0)
+    }
+
+    /// A place in the array that starts here, which has room for it.
+    pub fn at(&self, index: usize) -> Self {
+        if self.is_null() { Self::none() } else { Self(self.0.wrapping_add(index)) }
+    }
+
+    /// Fills the array that starts here, which has room for them.
+    pub fn set_all(&self, values: &[T]) -> Result<()>
+    where
+        T: Copy,
+    {
+        values.iter().enumerate().try_for_each(|(index, value)| self.at(index).set(*value))
+    }
+
     /// For a result that the caller need not want.
     pub fn offer(&self, value: T) {
         if !self.0.is_null() {
@@ -43,6 +70,10 @@ impl<T> In<T> {
     /// For a `void*` whose type another argument tells.
     pub fn cast<U>(&self) -> In<U> {
         In(self.0.cast())
+    }
+
+    pub const fn none() -> Self {
+        Self(std::ptr::null())
     }
 
     pub fn as_ptr(&self) -> *const T {
@@ -70,6 +101,15 @@ impl In<c_char> {
         self.get()?;
         // SAFETY: see the module.
         Ok(unsafe { CStr::from_ptr(self.0) })
+    }
+
+    pub fn path(&self) -> Result<&Path> {
+        #[cfg(unix)]
+        let name: &std::ffi::OsStr =
+            std::os::unix::ffi::OsStrExt::from_bytes(self.text()?.to_bytes());
+        #[cfg(not(unix))]
+        let name = self.text()?.to_str().map_err(|_| Code::INVALID_VALUE)?;
+        Ok(Path::new(name))
     }
 }
 

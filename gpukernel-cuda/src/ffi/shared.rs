@@ -17,6 +17,12 @@ impl From<CDim3> for gpukernel_rt::Dim3 {
     }
 }
 
+impl From<gpukernel_rt::Dim3> for CDim3 {
+    fn from(size: gpukernel_rt::Dim3) -> Self {
+        Self(size.x, size.y, size.z)
+    }
+}
+
 /// `cudaHostFn_t`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]

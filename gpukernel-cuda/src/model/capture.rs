@@ -135,6 +135,11 @@ pub(super) fn forbid_legacy(device: usize) -> Result<()> {
     refuse_if(Code::CAPTURE_IMPLICIT, |capture| capture.state().blocks.contains(&device))
 }
 
+/// Whether that would fail.
+pub(super) fn blocks_legacy(device: usize) -> bool {
+    lock(&OPEN).iter().any(|capture| capture.state().blocks.contains(&device))
+}
+
 /// `cudaThreadExchangeStreamCaptureMode`.
 pub(crate) fn exchange_mode(mode: i32) -> Result<i32> {
     Code::INVALID_VALUE.unless((GLOBAL..=RELAXED).contains(&mode))?;

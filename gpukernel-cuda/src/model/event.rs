@@ -11,6 +11,7 @@ use super::error::{Code, Result, lock};
 use super::handles::Handles;
 use super::lane::Lane;
 use super::stream::Stream;
+use super::work::Work;
 
 /// `cudaEventDisableTiming`, and `cudaEventInterprocess`, which needs it.
 const DISABLE_TIMING: u32 = 2;
@@ -47,18 +48,38 @@ impl Event {
         EVENTS.remove(handle)?.device.check()
     }
 
-    pub fn record(&self, stream: &Stream) -> Result<()> {
-        Code::INVALID_HANDLE.unless(stream.device().ordinal == self.device.ordinal)?;
-        let record = match stream.front()? {
-            Some(front) => Record::Captured(front),
-            None => Record::Real(stream.lane.ready()?.record()?, Arc::downgrade(&stream.lane)),
-        };
-        *lock(&self.last) = Some(record);
+    /// As `cudaEventRecordWithFlags`.
+    pub fn record(self: Arc<Self>, stream: &Stream, flags: u32) -> Result<()> {
+        if stream.is_external(flags)? {
+            return stream.submit(&self.record_node());
+        }
+        let Some(front) = stream.front()? else { return self.record_in(&stream.lane) };
+        *lock(&self.last) = Some(Record::Captured(front));
         Ok(())
     }
 
+    fn record_in(&self, lane: &Arc<Lane>) -> Result<()> {
+        Code::INVALID_HANDLE.unless(lane.device.ordinal == self.device.ordinal)?;
+        *lock(&self.last) = Some(Record::Real(lane.ready()?.record()?, Arc::downgrade(lane)));
+        Ok(())
+    }
+
+    pub fn record_node(self: Arc<Self>) -> Work {
+        Work::Record(Arc::new(move |lane| self.record_in(lane)))
+    }
+
+    pub fn wait_node(self: Arc<Self>) -> Work {
+        Work::Wait(Arc::new(move |lane| match self.real()? {
+            Some((event, _)) => Ok(lane.ready()?.wait(&event)?),
+            None => Ok(()),
+        }))
+    }
+
     /// Holds back the stream's later work until the event's latest record is reached.
-    pub fn hold_back(&self, stream: &Stream) -> Result<()> {
+    pub fn hold_back(self: Arc<Self>, stream: &Stream, flags: u32) -> Result<()> {
+        if stream.is_external(flags)? {
+            return stream.submit(&self.wait_node());
+        }
         let last = lock(&self.last).clone();
         match (last, stream.front()?) {
             (None, _) => Ok(()),

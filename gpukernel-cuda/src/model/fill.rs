@@ -25,6 +25,18 @@ impl Fill {
         Self { to, value: value.into(), element: 1, extent: [size, 1, 1], pitches: [size; 2] }
     }
 
+    /// One layer, whose width is in elements.
+    pub fn rows(
+        to: u64,
+        pitch: usize,
+        value: u32,
+        element: usize,
+        size: [usize; 2],
+    ) -> Result<Self> {
+        let width = size[0].checked_mul(element).ok_or(Code::INVALID_VALUE)?;
+        Ok(Self { to, value, element, extent: [width, size[1], 1], pitches: [pitch, 0] })
+    }
+
     /// Fails unless the rows are aligned, and within one allocation.
     pub fn check(&self) -> Result<()> {
         self.side().map(drop)

@@ -13,12 +13,15 @@ use gpukernel_rt::LaunchConfig;
 use super::attributes::{DEFAULT_SHARED, MOST_BLOCKS_PER_UNIT, MOST_SHARED};
 use super::device::Device;
 use super::error::{Code, Result};
+use super::handles::Handles;
 use super::module::{Module, Traits};
 
 /// OpenCL does not tell. Too many make a grid smaller than it could be; too few could hang one.
 const ASSUMED_REGISTERS: u32 = 64;
 /// Any grid can synchronise here, so only those that no NVIDIA GPU holds are refused.
 const MOST_COOPERATIVE_BLOCKS: u64 = 8192;
+
+static FUNCTIONS: Handles<Function> = Handles::new();
 
 #[derive(Clone)]
 pub(crate) struct Function {
@@ -55,9 +58,25 @@ impl Module {
     pub fn function(self: &Arc<Self>, name: &str) -> Result<Function> {
         Ok(Function { module: Arc::clone(self), index: self.kernel_index(name)? })
     }
+
+    /// Makes the handles of its functions invalid, so that they do not keep it loaded.
+    pub fn forget_handles(&self) {
+        for &handle in self.traits.iter().filter_map(|traits| traits.handle.get()) {
+            drop(FUNCTIONS.remove(handle));
+        }
+    }
 }
 
 impl Function {
+    /// Its `CUfunction`.
+    pub fn handle(&self) -> usize {
+        *self.traits().handle.get_or_init(|| FUNCTIONS.insert(self.clone()))
+    }
+
+    pub fn find(handle: usize) -> Result<Arc<Self>> {
+        FUNCTIONS.get(handle)
+    }
+
     pub fn kernel(&self) -> &Kernel {
         &self.module.artifact.kernels[self.index]
     }

@@ -193,6 +193,40 @@ pub(super) fn release(address: u64, kinds: &[Kind], stream: &rt::Stream) -> Resu
     }
 }
 
+/// Device memory that keeps its address while this lives, whether or not the program has it.
+pub(crate) struct Reservation {
+    device: &'static Device,
+    memory: Arc<Memory>,
+    pub start: u64,
+    pub size: usize,
+}
+
+impl Reservation {
+    pub fn new(device: &'static Device, size: usize) -> Result<Self> {
+        let memory = Arc::new(allocate_block(device, room_for(device, size)?)?);
+        Ok(Self { device, start: addresses::assign(&memory), memory, size })
+    }
+
+    /// Makes it an allocation, unless it is one.
+    pub fn open(&self) -> Result<()> {
+        if self.is_open() {
+            return Ok(());
+        }
+        let backing = Backing::Device(Arc::clone(&self.memory), None);
+        enter(self.device, self.start, self.size, Kind::Device, 0, backing).map(drop)
+    }
+
+    pub fn is_open(&self) -> bool {
+        addresses::find(self.start).is_some()
+    }
+
+    /// Work that streams have been given may go on using it.
+    pub fn close(&self) {
+        // It fails only if the program or a reset has freed it.
+        let _ = release(self.start, &[Kind::Device], &Lane::legacy(self.device).inner);
+    }
+}
+
 /// Memory that something else owns, which has an address until this is dropped.
 pub(crate) struct Loan(Arc<Region>);
 

@@ -11,6 +11,8 @@
 //! | `visits`, `launch` | Kernels on the host's memory, and a launch |
 //! | `own_kernels`, `sides`, `copy`, `fill`, `work` | The other things that a stream does |
 //! | `capture`, `stream`, `event`, `reset` | What programs hold |
+//! | `graph`, `executable` | Graphs, and their launches |
+//! | `runtime` | Whether the runtime API has been used |
 
 pub(crate) mod addresses;
 mod array;
@@ -22,8 +24,10 @@ mod device;
 mod error;
 mod error_texts;
 mod event;
+mod executable;
 mod fill;
 mod function;
+mod graph;
 mod handles;
 mod lane;
 mod launch;
@@ -32,6 +36,7 @@ mod module;
 mod own_kernels;
 mod pool;
 mod reset;
+pub(crate) mod runtime;
 mod sides;
 mod stream;
 mod texture;
@@ -45,9 +50,11 @@ pub(crate) use copy::Copy;
 pub(crate) use device::{Device, VERSION};
 pub(crate) use error::{Code, Error, Result, guard, lock, not_supported};
 pub(crate) use event::Event;
+pub(crate) use executable::Executable;
 pub(crate) use fill::Fill;
 pub(crate) use function::{Arguments, Function, KernelCall, args};
 pub(crate) use gpukernel_rt::__private::raw::Rows;
+pub(crate) use graph::{Graph, Node};
 pub(crate) use handles::Handles;
 pub(crate) use lane::{Lane, is_exiting, synchronize};
 pub(crate) use module::Module;

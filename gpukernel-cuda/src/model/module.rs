@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicI32, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use gpukernel_abi::image::Image;
 use gpukernel_abi::{Artifact, DriverArg, Kernel};
@@ -36,6 +36,8 @@ pub(super) struct Traits {
     pub carveout: AtomicI32,
     /// The indices of the parameters for whose values the driver builds it.
     pub specialized: Vec<u32>,
+    /// Its `CUfunction`, once a program has asked for that.
+    pub handle: OnceLock<usize>,
 }
 
 /// A module on one device, between two resets.
@@ -55,6 +57,7 @@ impl Module {
             most_dynamic_shared: AtomicI32::new(-1),
             carveout: AtomicI32::new(-1),
             specialized: Vec::new(),
+            handle: OnceLock::new(),
         };
         Self {
             by_symbol: symbols.zip(0..).collect(),

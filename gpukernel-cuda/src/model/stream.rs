@@ -7,17 +7,16 @@ use std::sync::{Arc, Mutex};
 
 use gpukernel_rt::LaunchConfig;
 
-use super::addresses::Kind;
 use super::capture::{self, Capture, Front, Node};
 use super::copy::Copy;
 use super::device::{Device, PerDevice};
-use super::error::{Code, Result, lock, not_supported};
+use super::error::{Code, Result, lock};
 use super::function::{Arguments, Function};
 use super::handles::Handles;
 use super::lane::{Lane, Role};
-use super::memory;
+use super::memory::{self, Reservation};
 use super::pool::Pool;
-use super::work::{FreedLater, Work};
+use super::work::Work;
 
 const LEGACY: usize = 1;
 const PER_THREAD: usize = 2;
@@ -138,12 +137,23 @@ impl Stream {
         self.with_front(refuse).map(|_| &*self.lane)
     }
 
-    /// The flags of a record or a wait. The one there is makes it a node of a captured graph.
-    pub fn check_event_flags(&self, flags: u32) -> Result<()> {
-        match flags {
-            1 if self.front()?.is_some() => Err(not_supported("an external event in a capture")),
-            _ => Code::INVALID_VALUE.unless(flags <= 1),
+    /// Whether the flags of a record or a wait make it a node of a captured graph.
+    pub(super) fn is_external(&self, flags: u32) -> Result<bool> {
+        Code::INVALID_VALUE.unless(flags <= 1)?;
+        Ok(flags == 1 && self.front()?.is_some())
+    }
+
+    /// Its `cudaStreamCaptureStatus`, and its capture's id.
+    pub fn capture_status(&self) -> Result<(i32, Option<u64>)> {
+        if self.lane.role == Role::Legacy {
+            let is_blocked = capture::blocks_legacy(self.device().ordinal);
+            return Code::CAPTURE_IMPLICIT.unless(!is_blocked).map(|()| (0, None));
         }
+        Ok(match self.front()? {
+            None => (0, None),
+            Some(front) if front.capture.is_invalid() => (2, None),
+            Some(front) => (1, Some(front.capture.id)),
+        })
     }
 
     /// Adds to the capture if there is one, and tells whether there is.
@@ -203,11 +213,12 @@ impl Stream {
     pub fn allocate(&self, pool: Option<Arc<Pool>>, size: usize) -> Result<u64> {
         let pool = pool.unwrap_or_else(|| Pool::current(self.device()).1);
         let capture = |front: &mut Front| {
-            let address = memory::allocate(pool.device, size)?;
-            if address != 0 {
-                front.add(Work::Allocate(address))?;
+            if size == 0 {
+                return Ok(0);
             }
-            Ok(address)
+            let memory = Arc::new(Reservation::new(pool.device, size)?);
+            front.add(Work::Allocate(Arc::clone(&memory)))?;
+            memory.open().map(|()| memory.start)
         };
         self.with_front(capture)?.map_or_else(|| memory::allocate_from(pool, &self.lane, size), Ok)
     }
@@ -219,10 +230,14 @@ impl Stream {
             return Ok(());
         }
         let capture = |front: &mut Front| {
-            let allocates = |node: &Node| matches!(node.work, Work::Allocate(at) if at == address);
-            let is_own = front.capture.state().nodes.iter().any(allocates);
-            Code::INVALID_VALUE.unless(is_own && memory::starts_at(address, &[Kind::Device]))?;
-            front.add(Work::Free(Arc::new(FreedLater(address))))
+            let allocation = |node: &Node| match &node.work {
+                Work::Allocate(memory) if memory.start == address => Some(Arc::clone(memory)),
+                _ => None,
+            };
+            let memory = front.capture.state().nodes.iter().rev().find_map(allocation);
+            let memory = memory.filter(|memory| memory.is_open()).ok_or(Code::INVALID_VALUE)?;
+            memory.close();
+            front.add(Work::Free(memory))
         };
         self.with_front(capture)?.map_or_else(|| memory::free_in_order(&self.lane, address), Ok)
     }

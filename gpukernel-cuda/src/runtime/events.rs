@@ -31,7 +31,7 @@ extern "C" fn cudaEventRecord(event: usize, stream: usize) -> Code {
 extern "C" fn cudaEventRecordWithFlags(event: usize, stream: usize, flags: c_uint) -> Code {
     call(|| {
         let (event, stream) = (Event::find(event)?, Stream::find(stream)?);
-        stream.check_event_flags(flags).and_then(|()| event.record(&stream))
+        event.record(&stream, flags)
     })
 }
 

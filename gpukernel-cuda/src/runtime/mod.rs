@@ -5,6 +5,7 @@ mod copies;
 mod devices;
 mod errors;
 mod events;
+mod graphs;
 mod kernels;
 mod last_error;
 mod launches;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use gpukernel_abi::image::{HEADER_BYTES, Image};
 
-use super::last_error::call;
+use super::last_error::record;
 use crate::ffi::In;
 use crate::model::{
     Code, Device, Error, Function, Handles, Module, Region, Result, guard, is_exiting, lock,
@@ -55,6 +55,14 @@ impl File {
         };
         self.module.get_or_init(load).as_ref().map_err(Error::clone)
     }
+}
+
+/// The stub of a kernel that has been launched or looked up. The library's own kernels have none.
+pub(super) fn stub_of(wanted: &Function) -> Option<usize> {
+    let is_wanted =
+        |it: &Function| Arc::ptr_eq(&it.module, &wanted.module) && it.index == wanted.index;
+    let has_it = |entry: &Entry| entry.function.get().into_iter().flatten().any(is_wanted);
+    lock(&KERNELS).iter().find(|(_, entry)| has_it(entry)).map(|(stub, _)| *stub)
 }
 
 /// The kernel whose stub is at this address.
@@ -135,7 +143,7 @@ extern "C" fn __cudaRegisterFunction(
     _: *const c_void,
     symbol: In<c_char>,
 ) -> Code {
-    call(|| {
+    record(|| {
         // The linker merges the stubs of a template that several files instantiate.
         lock(&KERNELS).entry(stub).or_insert(entry(file, &symbol)?);
         Ok(())
@@ -152,7 +160,7 @@ extern "C" fn __cudaRegisterVar(
     _size: usize,
     is_constant: c_int,
 ) -> Code {
-    call(|| {
+    record(|| {
         let entry = entry(file, &symbol)?;
         if is_constant == 0 {
             lock(&entry.file.variables).push((entry.symbol.clone(), shadow as u64));

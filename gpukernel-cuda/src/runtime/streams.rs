@@ -69,7 +69,7 @@ extern "C" fn cudaStreamQuery(stream: usize) -> Code {
 extern "C" fn cudaStreamWaitEvent(stream: usize, event: usize, flags: c_uint) -> Code {
     call(|| {
         let (stream, event) = (Stream::find(stream)?, Event::find(event)?);
-        stream.check_event_flags(flags).and_then(|()| event.hold_back(&stream))
+        event.hold_back(&stream, flags)
     })
 }
 

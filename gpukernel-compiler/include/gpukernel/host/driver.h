@@ -220,7 +220,6 @@ typedef enum CUdriverProcAddressQueryResult_enum {
 
 typedef void (*CUstreamCallback)(CUstream, CUresult, void*);
 typedef struct CUctxCreateParams_st CUctxCreateParams;
-typedef struct CUgraphEdgeData_st CUgraphEdgeData;
 typedef struct { CUmemLocationType type; int id; } CUmemLocation;
 typedef struct { CUmemLocation location; CUmemAccess_flags flags; } CUmemAccessDesc;
 
