@@ -151,6 +151,25 @@ fn options_and_repairs_reach_the_host_half() {
 }
 
 #[test]
+fn a_stub_has_its_kernels_symbol() {
+    let long = "k".repeat(120);
+    let text = format!(
+        "extern \"C\" __global__ void plain() {{}}
+        namespace v1 {{ __global__ void inner(int*) {{}} }}
+        __global__ void {long}() {{}}
+        template <class T> __global__ void elsewhere(T);
+        void launch() {{ elsewhere<<<1, 1>>>(1); }}"
+    );
+    let folder = Folder::new();
+    let symbols = Command::new("nm").arg(folder.object(&folder.job("a.cu", &text))).output();
+    let symbols = String::from_utf8(symbols.unwrap().stdout).unwrap();
+    let long = format!("T _Z120{long}v");
+    for symbol in ["T plain", "T _ZN2v15innerEPi", &long, "U _Z9elsewhereIiEvT_"] {
+        assert!(symbols.lines().any(|line| line.ends_with(symbol)), "no {symbol} in {symbols}");
+    }
+}
+
+#[test]
 fn an_array_of_variable_length_can_be_cleared() {
     let text = "int sum(int n) {
             int flat[n] = {0}, square[n][n] = {{0}}, sum = 0;

@@ -53,11 +53,32 @@ pub fn join(module: &Module<'_>, device: &Half, report: &mut Report) -> Result<(
         Payload::Image(image) => embed(module, WRAPPER, &image.to_bytes()),
         Payload::Relocatable(code) => leave_to_link(module, code),
     }
+    for function in Val::functions(module) {
+        if let Some(name) = kernel_of_stub(&function.name()) {
+            function.set_name(&name);
+        }
+    }
     // The constructors of the file's own objects may launch kernels.
     if let Some(constructor) = Val::function(module, CONSTRUCTOR) {
         constructor.construct_first(module);
     }
     Ok(())
+}
+
+/// The symbol that nvcc gives a stub is the kernel's own, and other compilers' files name it so.
+fn kernel_of_stub(symbol: &str) -> Option<String> {
+    const MARK: &str = "__device_stub__";
+    let (before, after) = symbol.split_once(MARK)?;
+    if before.is_empty() {
+        return Some(after.to_owned());
+    }
+    // The name's length precedes it, and may itself follow a name that ends in a digit.
+    let wanted = demangle(symbol).replacen(MARK, "", 1);
+    (2..=3).find_map(|digits| {
+        let (start, length) = before.split_at_checked(before.len().checked_sub(digits)?)?;
+        let length = length.parse::<usize>().ok()?.checked_sub(MARK.len())?;
+        Some(format!("{start}{length}{after}")).filter(|it| demangle(it) == wanted)
+    })
 }
 
 /// Makes a wrapper point to an image. A file without kernels and variables has no wrapper.
