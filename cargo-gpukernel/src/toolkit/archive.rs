@@ -8,7 +8,7 @@ use std::process::Command;
 use anyhow::{Context, ensure};
 
 pub const EMPTY: &[u8] = b"!<arch>\n";
-pub const SOURCE: &str = include_str!("forwarder.c");
+const SOURCE: &str = include_str!("forwarder.c");
 
 /// An archive that forwards each function of the shared library.
 pub fn forwarding_to(library: &Path) -> anyhow::Result<Vec<u8>> {

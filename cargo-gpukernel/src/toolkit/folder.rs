@@ -41,6 +41,7 @@ pub struct Toolkit {
     home: PathBuf,
     folder: PathBuf,
     tool: PathBuf,
+    build: [u8; 32],
 }
 
 impl Toolkit {
@@ -61,16 +62,15 @@ impl Toolkit {
         let home = home.with_context(|| format!("neither HOME nor {VARIABLE} is set"))?;
         let name = blake3::hash(format!("{:?}", (tool.path(), library::given())).as_bytes());
         let folder = home.join("toolkits").join(&name.to_hex()[..12]);
-        let toolkit = Self { home, folder, tool: tool.path().to_owned() };
-        toolkit.make_part("headers", &tool.build(), || toolkit.write_headers())?;
+        let toolkit = Self { home, folder, tool: tool.path().to_owned(), build: tool.build() };
+        toolkit.make_part("headers", &toolkit.build, || toolkit.write_headers())?;
         Ok(toolkit)
     }
 
     pub fn add_library(&self, shell: &Shell) -> anyhow::Result<()> {
         let library = Library::find()?;
-        let stamp =
-            [&library.digest(), archive::SOURCE, &LIBRARIES.concat(), &EMPTY_ARCHIVES.concat()];
-        self.make_part("libraries", blake3::hash(stamp.concat().as_bytes()).as_bytes(), || {
+        let stamp = [library.digest().as_bytes(), &self.build].concat();
+        self.make_part("libraries", &stamp, || {
             self.write_libraries(&library.bytes(&self.home, &self.tool, shell)?)
         })
     }
@@ -91,8 +91,8 @@ impl Toolkit {
         self.folder.join("lib64")
     }
 
-    /// The folder that links search unasked. It is not `lib64`, because CMake leaves such a folder
-    /// out of a program's run path.
+    /// The folder that links search unasked. CMake leaves such a folder out of a program's run path,
+    /// so there each shared library is a linker script that leads to the static one.
     pub fn link_folder(&self) -> PathBuf {
         self.libraries().join("stubs")
     }
@@ -179,12 +179,14 @@ impl Toolkit {
         let folder = self.libraries();
         files::update_executable(&folder.join(library::FILE), library)?;
         let forwarder = archive::forwarding_to(&folder.join(library::FILE))?;
+        let script = format!("INPUT(\"{}\")\n", folder.join("libcudart_static.a").display());
         let mut names = vec![library::FILE.to_owned()];
         for name in LIBRARIES {
             let [shared, archive] = [format!("lib{name}.so"), format!("lib{name}_static.a")];
             files::link(&folder.join(&shared), library::FILE)?;
             files::update(&folder.join(&archive), &forwarder)?;
-            names.extend([shared, archive]);
+            files::update(&self.link_folder().join(shared), script.as_bytes())?;
+            names.push(archive);
         }
         for name in EMPTY_ARCHIVES.iter().map(|name| format!("lib{name}.a")) {
             files::update(&folder.join(&name), archive::EMPTY)?;

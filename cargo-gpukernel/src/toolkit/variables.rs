@@ -67,7 +67,7 @@ pub fn point_at(
     // Cargo keeps a folder for each set of flags. So a build script that skips outputs which seem
     // fresh never finds those of NVIDIA's nvcc, nor unchecked kernels in a checked build.
     flags.extend(checked.then(|| "--cfg=gpukernel_checked".to_owned()));
-    flags.push(format!("-Lnative={}", toolkit.link_folder().display()));
+    flags.push(format!("-Lnative={}", toolkit.libraries().display()));
     flags.extend(toolkit.run_path_arguments().map(|it| format!("-Clink-arg={}", it.display())));
     cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
     Ok(())
