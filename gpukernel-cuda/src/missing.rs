@@ -29,6 +29,6 @@ missing! { of_runtime:
     cudaMemPoolExportToShareableHandle cudaMemPoolImportFromShareableHandle cudaMemPoolImportPointer
     cudaMemRangeGetAttribute cudaOccupancyMaxActiveClusters cudaOccupancyMaxPotentialClusterSize
     cudaSetValidDevices cudaStreamCopyAttributes cudaStreamCopyAttributes_ptsz
-    cudaStreamGetAttribute cudaStreamGetAttribute_ptsz cudaThreadGetCacheConfig cudaThreadGetLimit
-    cudaThreadSetCacheConfig cudaThreadSetLimit
+    cudaStreamGetAttribute cudaStreamGetAttribute_ptsz
+
 }

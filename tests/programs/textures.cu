@@ -1,5 +1,6 @@
 // Textures over linear memory, pitched memory and arrays of each shape.
 #include "check.h"
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -62,6 +63,13 @@ int main() {
     linear.resType = cudaResourceTypeLinear;
     linear.res.linear = {device + 512, cudaCreateChannelDesc<uchar2>(), 32};
     sample("linear", fetch, linear, nearest);
+
+    CHECK(cudaMallocManaged(&linear.res.linear.devPtr, 32));
+    memcpy(linear.res.linear.devPtr, &bytes[90], 32);
+    sample("managed", fetch, linear, nearest);
+    CHECK(cudaMallocHost(&linear.res.linear.devPtr, 32));
+    memcpy(linear.res.linear.devPtr, &bytes[180], 32);
+    sample("pinned", fetch, linear, nearest);
 
     pitched.resType = cudaResourceTypePitch2D;
     auto& p = pitched.res.pitch2D;

@@ -15,6 +15,7 @@ use super::function::{Arguments, Function};
 use super::lane::Lane;
 use super::memory::SHARED_COUNT;
 use super::module::Instance;
+use super::texture::Texture;
 use super::visits::Visits;
 
 /// What a pointer slot leads to.
@@ -109,6 +110,10 @@ impl Function {
                 let memory = Memory::variable(&instance.inner, *index, &lane.inner)?;
                 visits.mirror(shadow.region(), memory.into(), true);
             }
+        }
+        let layout = &self.kernel().layout;
+        if !layout.textures.is_empty() || layout.texture_table.is_some() {
+            Texture::visit_all(lane.device, visits);
         }
         if !follows_pointers {
             return Ok(());

@@ -6,9 +6,8 @@
 //! | `device`, `attributes` | The visible devices, their faults, and what they report |
 //! | `lane`, `callbacks` | A stream's queue, with the default stream's rules and host functions |
 //! | `pool`, `addresses`, `memory` | Stream-ordered reuse, the map of allocations, and each kind of them |
-//! | `array`, `texture` | CUDA arrays, and the objects that kernels sample |
 //! | `module`, `function` | Loaded images with their variables, and what a kernel reports and takes |
-//! | `visits`, `launch` | Kernels on the host's memory, and a launch |
+//! | `visits`, `array`, `texture`, `launch` | Kernels on the host's memory, arrays and textures, and a launch |
 //! | `own_kernels`, `sides`, `copy`, `fill`, `work` | The other things that a stream does |
 //! | `capture`, `stream`, `event`, `reset` | What programs hold |
 //! | `graph`, `executable` | Graphs, and their launches |

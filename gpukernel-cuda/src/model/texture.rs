@@ -6,10 +6,12 @@ use std::sync::{Arc, Mutex};
 use gpukernel_rt::__private::raw::{Format, Number, TextureHandle};
 use gpukernel_rt::{AddressMode, Extent, FilterMode, Sampler};
 
-use super::addresses;
+use super::addresses::{self, Backing, Region};
 use super::array::{Array, texel_bytes};
 use super::device::Device;
 use super::error::{Code, Result, lock, not_supported};
+use super::lane::Lane;
+use super::visits::Visits;
 
 /// What the start of a texture is a multiple of, from that of its allocation.
 const ALIGN: u64 = 512;
@@ -42,6 +44,8 @@ pub(crate) struct Texture {
     device: usize,
     pub resource: Resource,
     pub sampling: Option<Sampling>,
+    /// If the host uses its memory too, what a launch must take to the device.
+    visits: Option<(Arc<Region>, Visits)>,
     _handle: TextureHandle,
 }
 
@@ -88,20 +92,25 @@ impl Resource {
 
 impl Texture {
     pub fn create(resource: Resource, sampling: Option<Sampling>) -> Result<u64> {
-        Device::usable()?;
+        let device = Device::usable()?;
         let (start, size, format, extent) = resource.texels()?;
         let region = addresses::find(start).ok_or(Code::INVALID_VALUE)?;
-        if !region.is_on_device() {
-            return Err(not_supported("a texture over managed or pinned memory"));
-        }
         Code::INVALID_VALUE.unless((start - region.start).is_multiple_of(ALIGN))?;
-        let bytes = region.bytes(start, size)?;
+        let (memory, visits) = match &region.backing {
+            Backing::Device(memory, _) => (Arc::clone(memory), None),
+            _ => {
+                let mut visits = Visits::default();
+                let memory = visits.add(Lane::legacy(device), &region, false)?;
+                (memory, Some((Arc::clone(&region), visits)))
+            }
+        };
+        let bytes = memory.bytes().part(region.offset_of(start, size)?, size);
         let handle = match sampling {
             Some(sampling) => bytes.texture(format, extent, &sampling.sampler(format, extent)?)?,
             None => bytes.surface(format, extent)?,
         };
         let number = handle.get();
-        let texture = Self { device: region.device, resource, sampling, _handle: handle };
+        let texture = Self { device: device.ordinal, resource, sampling, visits, _handle: handle };
         lock(&TEXTURES).insert(number, Arc::new(texture));
         Ok(number)
     }
@@ -119,6 +128,18 @@ impl Texture {
             lock(&TEXTURES).remove(&handle);
         }
         Ok(())
+    }
+
+    /// Adds the host's memory that lies under any texture of a device.
+    pub(super) fn visit_all(device: &Device, visits: &mut Visits) {
+        let textures = lock(&TEXTURES);
+        let here = textures.values().filter(|texture| texture.device == device.ordinal);
+        for (region, own) in here.filter_map(|texture| texture.visits.as_ref()) {
+            // A program may free the memory before it destroys the texture.
+            if addresses::find(region.start).is_some_and(|live| Arc::ptr_eq(&live, region)) {
+                visits.extend(own.clone());
+            }
+        }
     }
 
     pub(super) fn destroy_all(device: &Device) {

@@ -13,13 +13,14 @@ use super::error::{Result, lock};
 use super::lane::Lane;
 
 /// What one launch takes to the device.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Visits {
     shared: Vec<Arc<Region>>,
     mirrors: Vec<Mirror>,
 }
 
 /// A copy of the host's memory on the device.
+#[derive(Clone)]
 struct Mirror {
     region: Arc<Region>,
     memory: Arc<Memory>,
@@ -63,6 +64,11 @@ impl Visits {
 
     pub fn mirror(&mut self, region: &Arc<Region>, memory: Arc<Memory>, is_written: bool) {
         self.mirrors.push(Mirror { region: Arc::clone(region), memory, is_written });
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.shared.extend(other.shared);
+        self.mirrors.extend(other.mirrors);
     }
 
     pub fn around(mut self, lane: &Lane, launch: impl FnOnce() -> Result<()>) -> Result<()> {

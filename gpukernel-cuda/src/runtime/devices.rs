@@ -99,6 +99,26 @@ extern "C" fn cudaDeviceSetLimit(which: c_int, value: usize) -> Code {
     call(|| Device::usable()?.set_limit(which, value))
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn cudaThreadGetLimit(to: Out<usize>, which: c_int) -> Code {
+    cudaDeviceGetLimit(to, which)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaThreadSetLimit(which: c_int, value: usize) -> Code {
+    cudaDeviceSetLimit(which, value)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaThreadGetCacheConfig(to: Out<c_uint>) -> Code {
+    cudaDeviceGetCacheConfig(to)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaThreadSetCacheConfig(config: c_uint) -> Code {
+    cudaDeviceSetCacheConfig(config)
+}
+
 /// A device whose caches cannot be set has no preference, whatever it is told.
 #[unsafe(no_mangle)]
 extern "C" fn cudaDeviceGetCacheConfig(to: Out<c_uint>) -> Code {
