@@ -2,6 +2,7 @@
 //! around an empty image. The module is then joined with the device half.
 
 use gpukernel_abi::{Diagnostic, Severity, Variable};
+use inkwell::GlobalVisibility;
 use inkwell::context::Context;
 use inkwell::module::{Linkage, Module};
 use inkwell::values::GlobalValue;
@@ -26,6 +27,8 @@ const FLAGS: &[&str] = &[
 /// What clang calls the struct that points to the image, and the function that registers it.
 const WRAPPER: &str = "__cuda_fatbin_wrapper";
 const CONSTRUCTOR: &str = "__cuda_module_ctor";
+/// The function that registers each kernel and variable.
+const REGISTRATION: &str = "__cuda_register_globals";
 
 pub fn compile<'ctx>(
     context: &'ctx Context,
@@ -57,6 +60,11 @@ pub fn join(module: &Module<'_>, device: &Half, report: &mut Report) -> Result<(
         if let Some(name) = kernel_of_stub(&function.name()) {
             function.set_name(&name);
         }
+    }
+    // Each file has its own instance of a template, which may use that file's `static` variables.
+    if matches!(device.payload, Payload::Image(_)) {
+        let stubs = registered(module, "__cudaRegisterFunction");
+        stubs.into_iter().for_each(|(stub, _)| stub.keep_own_copy(module));
     }
     // The constructors of the file's own objects may launch kernels.
     if let Some(constructor) = Val::function(module, CONSTRUCTOR) {
@@ -99,7 +107,7 @@ pub fn keep_for_link(module: &Module<'_>, code: &Code) {
     let name = format!("__gpukernel_{role}_{}", code.settings.id);
     let bytes = with_bytes(module, &code.to_bytes(), &name);
     bytes.set_linkage(Linkage::WeakAny);
-    bytes.set_visibility(inkwell::GlobalVisibility::Hidden);
+    bytes.set_visibility(GlobalVisibility::Hidden);
     bytes.set_constant(true);
     bytes.set_alignment(1);
     bytes.set_section(Some(relocatable::SECTION));
@@ -107,14 +115,19 @@ pub fn keep_for_link(module: &Module<'_>, code: &Code) {
     bytes.set_metadata(context.metadata_node(&[]), context.get_kind_id("exclude"));
 }
 
-/// clang names the function that the device link must define after the file's name alone.
+/// Gives the file's id to the names that `link.c` uses. clang's own come from the file's name alone.
 fn leave_to_link(module: &Module<'_>, code: &Code) {
     let id = &code.settings.id;
-    let renamed = [relocatable::REGISTER, "__fatbinwrap"];
+    let renamed = ["__cudaRegisterLinkedBinary", "__fatbinwrap"];
     for value in Val::functions(module).chain(Val::aliases(module)) {
         if let Some(prefix) = renamed.iter().find(|&&it| value.name().starts_with(it)) {
             value.set_name(&format!("{prefix}_{id}"));
         }
+    }
+    if let Some(function) = module.get_function(REGISTRATION).map(|it| it.as_global_value()) {
+        function.set_name(&format!("__gpukernel_register_{id}"));
+        function.set_linkage(Linkage::External);
+        function.set_visibility(GlobalVisibility::Hidden);
     }
     keep_for_link(module, code);
 }
@@ -128,7 +141,7 @@ fn with_bytes<'ctx>(module: &Module<'ctx>, bytes: &[u8], name: &str) -> GlobalVa
 
 /// What each call of `function` registers: the host's stub or variable, and the device's symbol.
 fn registered<'m>(module: &'m Module<'_>, function: &str) -> Vec<(Val<'m>, String)> {
-    let calls = Val::function(module, "__cuda_register_globals").into_iter().flat_map(Val::calls);
+    let calls = Val::function(module, REGISTRATION).into_iter().flat_map(Val::calls);
     let calls = calls.filter(|(_, callee)| callee.name() == function);
     calls.filter_map(|(call, _)| Some((call.operand(1), c_string(call.operand(2))?))).collect()
 }

@@ -10,20 +10,24 @@ struct wrapper {
     const void *image, *unused;
 };
 
-// The compiler puts the image in the place of `empty_N`.
+// A file's own function registers its kernels and variables. It is null if the linker left the file out.
+#define DECLARE(n, id) __attribute__((weak, visibility("hidden"))) void __gpukernel_register_##id(void** handle);
+#define REGISTER(n, id) if (__gpukernel_register_##id) __gpukernel_register_##id(handle_##n);
+// The constructor of each file calls this, and the first registers them all.
+#define SERVE(n, id) __attribute__((visibility("hidden"))) void __cudaRegisterLinkedBinary_##id(void) { start_##n(); }
+
+// `FILES_n` applies a macro to each file. The compiler puts the image in the place of `empty_n`.
 #define IMAGE(n)                                                                    \
     static char empty_##n;                                                          \
     static const struct wrapper wrapper_##n = {0x466243b1, 1, &empty_##n, 0};       \
     static void** handle_##n;                                                       \
-    static void unregister_##n(void) { __cudaUnregisterFatBinary(handle_##n); }
-
-// A host half's constructor calls `name`, and passes the function that registers its kernels.
-#define SERVE(n, name)                                                              \
-    __attribute__((visibility("hidden"))) void name(void (*register_all)(void**)) { \
-        if (!handle_##n) {                                                          \
-            handle_##n = __cudaRegisterFatBinary(&wrapper_##n);                     \
-            atexit(unregister_##n);                                                 \
-        }                                                                           \
-        register_all(handle_##n);                                                   \
+    FILES_##n(DECLARE)                                                              \
+    static void end_##n(void) { __cudaUnregisterFatBinary(handle_##n); }            \
+    static void start_##n(void) {                                                   \
+        if (handle_##n) return;                                                     \
+        handle_##n = __cudaRegisterFatBinary(&wrapper_##n);                         \
+        FILES_##n(REGISTER)                                                         \
         __cudaRegisterFatBinaryEnd(handle_##n);                                     \
-    }
+        atexit(end_##n);                                                            \
+    }                                                                               \
+    FILES_##n(SERVE)

@@ -10,7 +10,7 @@ use inkwell::module::{Linkage, Module};
 use inkwell::values::GlobalValue;
 use rustc_hash::FxHashSet;
 
-use super::relocatable::{self, Code, REGISTER, Settings};
+use super::relocatable::{self, Code, Settings};
 use super::{device, host, native};
 use crate::frontend::report::{Failed, Report};
 use crate::frontend::{clang, demangle};
@@ -30,10 +30,9 @@ pub fn link(files: &[PathBuf], report: &mut Report) -> Result<Option<Vec<u8>>, F
     }
     let mut text = include_str!("link.c").to_owned();
     for (index, group) in groups.iter().enumerate() {
-        _ = writeln!(text, "IMAGE({index})");
-        for member in &group.members {
-            _ = writeln!(text, "SERVE({index}, {REGISTER}_{})", member.id);
-        }
+        let files: Vec<_> =
+            group.members.iter().map(|it| format!("X({index}, {})", it.id)).collect();
+        _ = writeln!(text, "#define FILES_{index}(X) {}\nIMAGE({index})", files.join(" "));
     }
     let bitcode = report.check(native::compile_c(&text, &["-c", "-emit-llvm"]))?;
     let object = report.check(clang::parse(&context, &bitcode))?;

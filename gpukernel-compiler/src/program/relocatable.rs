@@ -10,8 +10,6 @@ use object::{Object, ObjectSection};
 use serde::{Deserialize, Serialize};
 
 pub const SECTION: &str = ".gpukernel.device";
-/// With `_` and a file's id, the function that its host half calls to be registered.
-pub const REGISTER: &str = "__cudaRegisterLinkedBinary";
 
 const ARCHIVE_MAGICS: [&[u8]; 2] = [b"!<arch>\n", b"!<thin>\n"];
 

@@ -3,6 +3,10 @@
 use std::ptr::null_mut;
 
 use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
+use inkwell::llvm_sys::LLVMLinkage::{
+    LLVMInternalLinkage, LLVMLinkOnceODRLinkage, LLVMWeakODRLinkage,
+};
+use inkwell::llvm_sys::comdat::LLVMSetComdat;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMValueRef};
@@ -25,6 +29,25 @@ impl Val<'_> {
 
     pub fn set_name(self, name: &str) {
         ffi!(LLVMSetValueName2, self.0, name.as_ptr().cast(), name.len());
+    }
+
+    /// If the linker may merge a function with others, has this module use its own all the same.
+    /// Other modules still find the name.
+    pub fn keep_own_copy(self, module: &Module<'_>) {
+        assert!(self.is_function());
+        let linkage = ffi!(LLVMGetLinkage, self.0);
+        if !matches!(linkage, LLVMLinkOnceODRLinkage | LLVMWeakODRLinkage) {
+            return;
+        }
+        let (name, visibility) = (self.name().into_owned(), ffi!(LLVMGetVisibility, self.0));
+        self.set_name(&format!("{name}.own"));
+        ffi!(LLVMSetLinkage, self.0, LLVMInternalLinkage);
+        ffi!(LLVMSetComdat, self.0, null_mut());
+        let (module, ty) = (module.as_mut_ptr(), ffi!(LLVMGlobalGetValueType, self.0));
+        let alias = ffi!(LLVMAddAlias2, module, ty, 0, self.0, c"".as_ptr());
+        ffi!(LLVMSetValueName2, alias, name.as_ptr().cast(), name.len());
+        ffi!(LLVMSetLinkage, alias, LLVMWeakODRLinkage);
+        ffi!(LLVMSetVisibility, alias, visibility);
     }
 
     /// Gives one of a module's constructors the first priority that is not the system's.
