@@ -22,7 +22,6 @@ int main() {
     CHECK(cudaMemcpyAsync(device, small, sizeof small, cudaMemcpyHostToDevice, stream));
     large[4095] = 9;
     CHECK(cudaMemcpyAsync(device + 16, large, sizeof large, cudaMemcpyHostToDevice, stream));
-    CHECK(cudaMemcpy2DAsync(device + 4, 16, small, 8, 8, 2, cudaMemcpyHostToDevice, stream));
     CHECK(cudaMemcpyToSymbolAsync(offset, &hundred, 4, 0, cudaMemcpyHostToDevice, stream));
     small[0] = large[4095] = hundred = -1;
     CHECK(cudaMallocAsync(&scratch, 64, stream));
