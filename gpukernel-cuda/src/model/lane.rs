@@ -40,11 +40,15 @@ unsafe extern "C" {
     static stdout: *mut c_void;
     fn fflush(file: *mut c_void) -> c_int;
     safe fn atexit(callback: extern "C" fn()) -> c_int;
+    #[cfg(target_os = "linux")]
+    safe fn gettid() -> c_int;
 }
 
 impl Lanes {
     fn of(device: &Device) -> &'static Self {
         static ALL: PerDevice<Lanes> = PerDevice::new();
+        // It is gone if the thread is ending.
+        let _ = BEFORE_EXIT.try_with(|_| ());
         ALL.get(device, |device| {
             static AT_EXIT: Once = Once::new();
             AT_EXIT.call_once(|| _ = atexit(drain));
@@ -79,14 +83,34 @@ pub(crate) fn is_exiting() -> bool {
 /// Drivers crash if the process ends under their threads.
 extern "C" fn drain() {
     IS_EXITING.store(true, Ordering::Relaxed);
+    wait_for_work(raw::Progress::wait_at_exit);
+}
+
+/// PoCL compiles a kernel when it runs it, and exit handlers destroy its compiler. The main thread's
+/// own destructors come before them all.
+struct BeforeExit;
+
+thread_local! {
+    static BEFORE_EXIT: BeforeExit = const { BeforeExit };
+}
+
+impl Drop for BeforeExit {
+    fn drop(&mut self) {
+        #[cfg(target_os = "linux")]
+        if gettid() as u32 == std::process::id() {
+            wait_for_work(raw::Progress::wait);
+        }
+    }
+}
+
+fn wait_for_work(wait: fn(raw::Progress) -> rt::Result<()>) {
     for device in Device::all().unwrap_or_default() {
         let lanes = Lanes::of(device);
         let mut all = lanes.others(|_| true);
         all.push(Arc::clone(&lanes.legacy));
         // A host function may be waiting for the thread that is ending.
         if !all.iter().any(|lane| lane.callbacks.any_pending()) {
-            all.iter()
-                .for_each(|lane| _ = raw::progress(&lane.inner).and_then(raw::Progress::wait));
+            all.iter().for_each(|lane| _ = raw::progress(&lane.inner).and_then(wait));
         }
     }
 }

@@ -66,6 +66,12 @@ impl Queue {
         self.all()?.try_for_each(Self::finish)
     }
 
+    /// Forgets what was to be done after the next wait.
+    pub fn drop_chores(self) -> Result<()> {
+        let _chores = mem::take(&mut self.timeline()?.tracks[self.index].chores);
+        Ok(())
+    }
+
     /// Waits for everything enqueued so far, without a look at faults.
     pub fn finish(self) -> Result<()> {
         let (handle, number, chores) = {

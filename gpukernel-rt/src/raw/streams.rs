@@ -57,6 +57,11 @@ impl Progress {
     pub fn wait(self) -> Result<()> {
         if self.queue.has_finished(self.number)? { Ok(()) } else { self.queue.finish() }
     }
+
+    /// The same, without saving programs: the driver's compiler may be gone.
+    pub fn wait_at_exit(self) -> Result<()> {
+        self.queue.drop_chores().and_then(|()| self.wait())
+    }
 }
 
 /// Holds back a stream's later commands until another of its device has done all it was given.

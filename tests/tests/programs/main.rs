@@ -26,6 +26,8 @@ struct Variant {
 
 const VARIANTS: &[Variant] = &[
     Variant { name: "plain", impose: "", by_default: &[""], refused: &[] },
+    // The driver compiles as the program runs, and is still at it when the program ends.
+    Variant { name: "cold", impose: "", by_default: &["unfinished"], refused: &[] },
     Variant {
         name: "checked",
         impose: "",
@@ -68,7 +70,12 @@ fn build(name: &str, checked: bool) -> Result<PathBuf, Failed> {
 
 fn run(name: &str, at: &Path, variant: &Variant) -> Result<(), Failed> {
     let expected = fs::read_to_string(cases().join(format!("{name}.txt")))?;
-    let output = command("./program", at)?.env("GPUKERNEL_IMPOSE", variant.impose).output()?;
+    let mut program = command("./program", at)?;
+    if variant.name == "cold" {
+        let cache = scratch(&format!("cold/{name}"))?;
+        program.env("GPUKERNEL_CACHE", &cache).env("POCL_CACHE_DIR", &cache);
+    }
+    let output = program.env("GPUKERNEL_IMPOSE", variant.impose).output()?;
     let status = output.status.code().or(output.status.signal().map(|signal| 128 + signal));
     let [printed, said] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     let printed = format!("{printed}exit status {}\n", status.unwrap_or(-1));
