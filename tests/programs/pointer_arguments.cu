@@ -13,12 +13,13 @@ struct Job {
     int* out;
 };
 
-__global__ void sum(Job job) {
-    int total = job.optional ? *job.optional : -1;
-    for (Span part : job.parts)
-        for (const int* p = part.begin; p != part.end; p++) total += *p;
-    *job.out = total;
+__device__ int add_up(Span part) {
+    int total = 0;
+    for (const int* p = part.begin; p != part.end; p++) total += *p;
+    return total;
 }
+
+__global__ void sum(Job job) { *job.out = (job.optional ? *job.optional : -1) + add_up(job.parts[0]) + add_up(job.parts[1]); }
 
 __global__ void compare(int* out, const int* a, const int* b, const char* byte) {
     out[0] = b - a;

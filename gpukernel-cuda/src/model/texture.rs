@@ -57,8 +57,7 @@ impl Sampling {
         Code::INVALID_VALUE
             .unless(are_switches && self.address.iter().all(|it| (0..4).contains(it)))?;
         let (is_float, reads_floats) = (format.number == Number::Float, self.normalized_reads == 1);
-        // CUDA lets the mode pass for halves, which are read as floats in any case.
-        Code::INVALID_NORM_SETTING.unless(!reads_floats || format.bits < 32)?;
+        Code::INVALID_NORM_SETTING.unless(!reads_floats || (!is_float && format.bits < 32))?;
         let filters = self.filter == 1 && extent != Extent::Linear;
         Code::INVALID_FILTER_SETTING.unless(!filters || is_float || reads_floats)?;
         if self.srgb != 0 && format.bits == 8 {
@@ -68,7 +67,7 @@ impl Sampling {
             .address(self.address.map(|mode| [Wrap, Clamp, Mirror, Border][mode as usize]))
             .filter(if filters { FilterMode::Linear } else { FilterMode::Point })
             .normalized_coords(self.normalized_coords != 0)
-            .normalized_reads(reads_floats && !is_float)
+            .normalized_reads(reads_floats)
             .border(self.border))
     }
 }
