@@ -24,8 +24,10 @@ int main() {
         resource.resType = cudaResourceTypeLinear;
         resource.res.linear = {texels[i], cudaCreateChannelDescHalf(), sizeof host};
         cudaTextureDesc how = {};
-        how.readMode = i == 2 ? cudaReadModeNormalizedFloat : cudaReadModeElementType;
-        SHOW(cudaCreateTextureObject(&textures[i], &resource, &how, nullptr));
+        how.readMode = cudaReadModeNormalizedFloat;
+        if (i == 0) SHOW(cudaCreateTextureObject(&textures[i], &resource, &how, nullptr));
+        how.readMode = cudaReadModeElementType;
+        CHECK(cudaCreateTextureObject(&textures[i], &resource, &how, nullptr));
     }
     float *out, host[3];
     CHECK(cudaMalloc(&out, sizeof host));
