@@ -3,7 +3,11 @@
 #define CURAND_KERNEL_H_
 
 #include <curand.h>
+#include <gpukernel/random/states.h>
+
+#ifdef __CUDA__
 #include <gpukernel/random/distributions.h>
 #include <gpukernel/random/refused.h>
+#endif
 
 #endif

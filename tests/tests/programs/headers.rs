@@ -19,10 +19,11 @@ const HEADERS: &[&str] = &[
     "nvtx3/nvToolsExtCudaRt.h",
 ];
 
-pub fn trials() -> [Trial; 4] {
+pub fn trials() -> [Trial; 5] {
     [
         Trial::test("headers::c_has_nvidias_numbers", || has_nvidias_numbers("gcc", "facts.c")),
         Trial::test("headers::cpp_has_nvidias_numbers", || has_nvidias_numbers("g++", "facts.cpp")),
+        Trial::test("headers::a_host_compiler_has_the_devices_types", has_the_devices_types),
         Trial::test("headers::every_function_links", every_function_links),
         Trial::test("headers::a_missing_function_says_so_once", a_missing_function_says_so_once),
     ]
@@ -39,6 +40,14 @@ fn has_nvidias_numbers(compiler: &str, file: &str) -> Result<(), Failed> {
     fs::write(at.join(file), includes(&["assert.h", "cuda.h", "cuda_runtime.h"]) + &checks)?;
     let include = toolkit::folder()?.join("include");
     succeed(command(compiler, &at)?.args(["-fsyntax-only", file, "-I"]).arg(include)).map(drop)
+}
+
+fn has_the_devices_types() -> Result<(), Failed> {
+    let at = scratch("types")?;
+    let headers = includes(&["cuComplex.h", "cuda_bf16.h", "cuda_fp16.h", "curand_kernel.h"]);
+    let check = "static_assert(sizeof(curandState) == 48 && sizeof(__half2) == 4);";
+    fs::write(at.join("types.cpp"), headers + check)?;
+    succeed(command("nvcc", &at)?.args(["-c", "types.cpp"])).map(drop)
 }
 
 fn every_function_links() -> Result<(), Failed> {

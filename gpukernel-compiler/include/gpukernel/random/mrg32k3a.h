@@ -3,13 +3,7 @@
 
 #include <cuda_runtime.h>
 #include <gpukernel/random/jumps.h>
-
-typedef struct curandStateMRG32k3a {
-    unsigned s1[3], s2[3];
-    int boxmuller_flag, boxmuller_flag_double;
-    float boxmuller_extra;
-    double boxmuller_extra_double;
-} curandStateMRG32k3a_t;
+#include <gpukernel/random/states.h>
 
 namespace __gk {
 namespace random {

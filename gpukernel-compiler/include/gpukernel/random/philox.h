@@ -1,17 +1,7 @@
 // Philox4x32-10, of Salmon, Moraes, Dror and Shaw: ten rounds of a cipher over a 128-bit counter.
 #pragma once
 
-#include <cuda_runtime.h>
-
-// `output` is the counter enciphered, and `STATE` the index of its next word.
-typedef struct curandStatePhilox4_32_10 {
-    uint4 ctr, output;
-    uint2 key;
-    unsigned STATE;
-    int boxmuller_flag, boxmuller_flag_double;
-    float boxmuller_extra;
-    double boxmuller_extra_double;
-} curandStatePhilox4_32_10_t;
+#include <gpukernel/random/states.h>
 
 __GK_DEVICE uint4 curand_Philox4x32_10(uint4 counter, uint2 key) {
 #pragma unroll

@@ -3,13 +3,7 @@
 
 #include <cuda_runtime.h>
 #include <gpukernel/random/jumps.h>
-
-typedef struct curandStateXORWOW {
-    unsigned d, v[5];
-    int boxmuller_flag, boxmuller_flag_double;
-    float boxmuller_extra;
-    double boxmuller_extra_double;
-} curandStateXORWOW_t, curandState_t, curandState;
+#include <gpukernel/random/states.h>
 
 namespace __gk {
 namespace random {
