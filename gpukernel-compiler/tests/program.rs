@@ -63,6 +63,7 @@ fn an_error_anywhere_fails_the_file() {
         ("void f() { absent(); }", "a.cu:2: use of undeclared identifier 'absent'"),
         ("#ifndef __CUDA_ARCH__\nvoid f() { on_host(); }\n#endif", "'on_host'"),
         ("#ifdef __CUDA_ARCH__\n__device__ void f() { on_device(); }\n#endif", "'on_device'"),
+        ("void f() { __trap(); }", "no matching function for call to '__trap'"),
         ("#include <absent.h>", "'absent.h' file not found"),
         ("#ifndef __CUDA_ARCH__\n#error stop here\n#endif", "stop here"),
         (
@@ -148,6 +149,20 @@ fn options_and_repairs_reach_the_host_half() {
     assert_eq!(outcome.inputs[1..], headers);
     let object = folder.write("a.o", value(outcome));
     assert_eq!(folder.output(&[], &object), "a \"b\" 21 750 host.h");
+}
+
+#[test]
+fn host_code_may_name_device_functions_in_the_device_half() {
+    let text = "#ifdef __CUDA_ARCH__
+        #define FAIL() __trap()
+        #else
+        #define FAIL() abort()
+        #endif
+        template <class T> __global__ void k(T) {}
+        template <class T> void inner(T x) { k<<<1, 1>>>(x); }
+        void outer(int x) { if (x < 0) FAIL(); else inner(x); }";
+    let outcome = program::object(&Folder::new().job("a.cu", text));
+    assert_eq!(outcome.diagnostics, []);
 }
 
 #[test]

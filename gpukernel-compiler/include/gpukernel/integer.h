@@ -33,9 +33,9 @@ __GK_DEVICE int __ffs(int x) { return __builtin_ffs(x); }
 __GK_DEVICE int __ffsll(long long x) { return __builtin_ffsll(x); }
 __GK_DEVICE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __GK_DEVICE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
-__GK_DEVICE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
-__GK_DEVICE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
-__GK_DEVICE unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
+__GK_HOST_DEVICE unsigned short __nv_bswap16(unsigned short x) { return __builtin_bswap16(x); }
+__GK_HOST_DEVICE unsigned __nv_bswap32(unsigned x) { return __builtin_bswap32(x); }
+__GK_HOST_DEVICE unsigned long long __nv_bswap64(unsigned long long x) { return __builtin_bswap64(x); }
 
 __GK_DEVICE unsigned __byte_perm(unsigned x, unsigned y, unsigned selector) {
     return __gk::permute_bytes(x, y, selector & 0x7777);

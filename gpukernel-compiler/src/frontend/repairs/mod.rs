@@ -44,12 +44,28 @@ const MOST_ROUNDS: usize = 40;
 pub enum Reading {
     /// Its kernels alone, so code with errors is taken out.
     Kernels,
-    /// The halves of a whole program lose no code.
+    /// It loses only host code that calls device functions, as a macro may under `__CUDA_ARCH__`.
     DeviceHalf,
+    /// It loses no code.
     HostHalf,
 }
 
 impl Reading {
+    fn may_take_out(self, draft: &Draft<'_, '_>, fault: &Fault) -> bool {
+        let is_in_host_body = |at| {
+            let function = draft.outline.at(at).filter(|it| it.is_in_body(at));
+            function.is_some_and(|it| it.is_host(draft.text) && !it.is_deduced(draft.text))
+        };
+        let mut said = fault.notes.iter().map(|note| &note.0).chain([&fault.message]);
+        let calls_device =
+            said.any(|it| it.contains("__device__ function") && it.ends_with(" __host__ function"));
+        match self {
+            Self::Kernels => true,
+            Self::DeviceHalf => calls_device && fault.at.is_some_and(is_in_host_body),
+            Self::HostHalf => false,
+        }
+    }
+
     fn needs(self, module: &Module<'_>) -> table::Needs {
         if self == Self::HostHalf { table::Needs::default() } else { table::Needs::of(module) }
     }
@@ -167,9 +183,12 @@ fn rounds<'ctx>(
             let is_shown =
                 |it: &Fault| it.at.is_some_and(is_written) || original.contains(&it.shown);
             let warnings = faults.into_iter().filter(is_shown).map(|it| it.shown);
-            return Ok((isolation.warnings().into_iter().chain(warnings).collect(), Some(module)));
+            let losses = isolation.warnings().into_iter().filter(|_| reading == Reading::Kernels);
+            return Ok((losses.chain(warnings).collect(), Some(module)));
         }
-        if !table::apply(&mut draft, &mut faults) && reading == Reading::Kernels {
+        let is_repaired = table::apply(&mut draft, &mut faults);
+        let mut standing = faults.iter().filter(|it| it.is_error());
+        if !is_repaired && standing.all(|it| reading.may_take_out(&draft, it)) {
             isolation.take_out(&mut draft.edits, &faults);
         }
         errors = faults.into_iter().filter(Fault::is_error).map(|it| it.shown).collect();
