@@ -1,0 +1,3 @@
+#include "scale.h"
+
+void triple(int* x) { scale_by(x, 3); }
