@@ -21,7 +21,7 @@ fn of_runtime(name: &str) -> Code {
 missing! { of_runtime:
     cudaConfigureCall cudaDestroyExternalMemory cudaExternalMemoryGetMappedBuffer
     cudaFreeMipmappedArray cudaFuncGetName cudaFuncGetParamInfo cudaGetDriverEntryPoint
-    cudaGetDriverEntryPointByVersion cudaGetFuncBySymbol cudaGetMipmappedArrayLevel
+    cudaGetDriverEntryPointByVersion cudaGetMipmappedArrayLevel
     cudaGraphicsMapResources cudaGraphicsResourceGetMappedPointer cudaGraphicsResourceSetMapFlags
     cudaGraphicsSubResourceGetMappedArray cudaGraphicsUnmapResources cudaGraphicsUnregisterResource
     cudaImportExternalMemory cudaIpcCloseMemHandle cudaIpcGetEventHandle cudaIpcGetMemHandle

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use gpukernel_rt as rt;
 
 use super::error::{Code, Result, lock, not_supported};
-use super::graph::{Graph, Slot, node_handle, node_index, order};
+use super::graph::{Graph, Slot, node_index, order};
 use super::handles::Handles;
 use super::stream::Stream;
 use super::work::Work;
@@ -86,8 +86,9 @@ impl Executable {
 
     /// Takes the work of a graph of the same shape, whose nodes pair with its own in the order of
     /// their making. Otherwise it stays as it is, and tells why, with the graph's node if there is one.
-    pub fn update(&self, graph: usize) -> Result<Option<(Obstacle, usize)>> {
-        let (new, slots) = (Graph::find(graph)?.slots(), &mut lock(&self.state).slots);
+    pub fn update(&self, handle: usize) -> Result<Option<(Obstacle, usize)>> {
+        let graph = Graph::find(handle)?;
+        let (new, slots) = (graph.slots(), &mut lock(&self.state).slots);
         let (own, theirs) = (indices(slots), indices(&new));
         if own.len() != theirs.len() {
             return Ok(Some((Obstacle::Topology, 0)));
@@ -98,9 +99,9 @@ impl Executable {
         let pairs = slots.iter().flatten().zip(new.iter().flatten());
         for ((old, new), &index) in pairs.zip(&theirs) {
             if ranks(old, &own) != ranks(new, &theirs) {
-                return Ok(Some((Obstacle::Topology, node_handle(graph, index))));
+                return Ok(Some((Obstacle::Topology, graph.node(handle, index))));
             } else if old.work.kind() != new.work.kind() {
-                return Ok(Some((Obstacle::NodeType, node_handle(graph, index))));
+                return Ok(Some((Obstacle::NodeType, graph.node(handle, index))));
             }
         }
         let pairs = slots.iter_mut().flatten().zip(new.into_iter().flatten());

@@ -1,6 +1,6 @@
 //! Graphs as programs build them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
 use std::sync::{Arc, Mutex};
 
@@ -12,14 +12,16 @@ use super::function::Function;
 use super::handles::Handles;
 use super::work::Work;
 
-/// A node's handle is its graph's, with its index in this many bits below.
-const INDEX_BITS: u32 = 22;
-
 static GRAPHS: Handles<Graph> = Handles::new();
+/// The handle of each one's graph, and its index there.
+static NODES: Handles<(usize, usize)> = Handles::new();
 
-/// Each node keeps its index when others are destroyed.
-#[derive(Default)]
-pub(crate) struct Graph(Mutex<Vec<Option<Slot>>>);
+pub(crate) struct Graph {
+    /// Each node keeps its index when others are destroyed.
+    slots: Mutex<Vec<Option<Slot>>>,
+    /// By index, those of the nodes that the program has been told of.
+    handles: Mutex<BTreeMap<usize, usize>>,
+}
 
 #[derive(Clone)]
 pub(super) struct Slot {
@@ -37,14 +39,10 @@ pub(crate) struct Node {
     index: usize,
 }
 
-pub(super) fn node_handle(graph: usize, index: usize) -> usize {
-    (graph << INDEX_BITS) | index
-}
-
 /// The index of a node, if it is of this graph.
 pub(super) fn node_index(graph: usize, node: usize) -> Result<usize> {
-    Code::INVALID_VALUE.unless(node >> INDEX_BITS == graph)?;
-    Ok(node % (1 << INDEX_BITS))
+    let found = NODES.get(node).ok().filter(|found| found.0 == graph);
+    Ok(found.ok_or(Code::INVALID_VALUE)?.1)
 }
 
 fn present(slots: &[Option<Slot>]) -> impl Iterator<Item = (usize, &Slot)> {
@@ -71,15 +69,30 @@ pub(super) fn order(slots: &[Option<Slot>]) -> Result<Vec<usize>> {
     if order.len() == present(slots).count() { Ok(order) } else { Err(cycle()) }
 }
 
+impl Drop for Graph {
+    fn drop(&mut self) {
+        lock(&self.handles).values().for_each(|&handle| drop(NODES.remove(handle)));
+    }
+}
+
 impl Graph {
+    fn insert(slots: Vec<Option<Slot>>) -> usize {
+        GRAPHS.insert(Self { slots: Mutex::new(slots), handles: Mutex::default() })
+    }
+
+    /// The handle of a node, given the graph's own.
+    pub(super) fn node(&self, own: usize, index: usize) -> usize {
+        *lock(&self.handles).entry(index).or_insert_with(|| NODES.insert((own, index)))
+    }
+
     pub fn create(flags: u32) -> Result<usize> {
-        Code::INVALID_VALUE.unless(flags == 0).map(|()| GRAPHS.insert(Self::default()))
+        Code::INVALID_VALUE.unless(flags == 0).map(|()| Self::insert(Vec::new()))
     }
 
     pub fn captured(nodes: Vec<capture::Node>) -> usize {
         let slot =
             |capture::Node { work, after }| Some(Slot { work, after, addresses: Vec::new() });
-        GRAPHS.insert(Self(Mutex::new(nodes.into_iter().map(slot).collect())))
+        Self::insert(nodes.into_iter().map(slot).collect())
     }
 
     pub fn find(handle: usize) -> Result<Arc<Self>> {
@@ -91,31 +104,32 @@ impl Graph {
     }
 
     pub(super) fn slots(&self) -> Vec<Option<Slot>> {
-        lock(&self.0).clone()
+        lock(&self.slots).clone()
     }
 
     pub fn duplicate(&self) -> usize {
-        GRAPHS.insert(Self(Mutex::new(self.slots())))
+        Self::insert(self.slots())
     }
 
     /// A copy of it, as one node of another.
     pub fn as_child(&self) -> Result<Work> {
-        let slots = lock(&self.0);
+        let slots = lock(&self.slots);
         let in_order = order(&slots)?.into_iter().flat_map(|index| &slots[index]);
         Ok(Work::Child(in_order.map(|slot| slot.work.clone()).collect()))
     }
 
     pub fn nodes(handle: usize, only_roots: bool) -> Result<Vec<usize>> {
         let graph = Self::find(handle)?;
-        let slots = lock(&graph.0);
+        let slots = lock(&graph.slots);
         let wanted = present(&slots).filter(|(_, slot)| !only_roots || slot.after.is_empty());
-        Ok(wanted.map(|(index, _)| node_handle(handle, index)).collect())
+        Ok(wanted.map(|(index, _)| graph.node(handle, index)).collect())
     }
 
     /// Pairs of a node and one that waits for it.
     pub fn edges(handle: usize) -> Result<Vec<(usize, usize)>> {
-        let (graph, node) = (Self::find(handle)?, |index| node_handle(handle, index));
-        let slots = lock(&graph.0);
+        let graph = Self::find(handle)?;
+        let node = |index| graph.node(handle, index);
+        let slots = lock(&graph.slots);
         let edges = present(&slots).flat_map(|(to, it)| it.after.iter().map(move |&at| (at, to)));
         Ok(edges.map(|(from, to)| (node(from), node(to))).collect())
     }
@@ -125,12 +139,11 @@ impl Graph {
         work.check()?;
         let after: Vec<_> =
             after.iter().map(|&it| node_index(handle, it)).collect::<Result<_>>()?;
-        let mut slots = lock(&graph.0);
+        let mut slots = lock(&graph.slots);
         let distinct: BTreeSet<_> = after.iter().filter(|&&at| exists(&slots, at)).collect();
         Code::INVALID_VALUE.unless(distinct.len() == after.len())?;
-        Code::OUT_OF_MEMORY.unless(slots.len() < 1 << INDEX_BITS)?;
         slots.push(Some(Slot { work, after, addresses: Vec::new() }));
-        Ok(node_handle(handle, slots.len() - 1))
+        Ok(graph.node(handle, slots.len() - 1))
     }
 }
 
@@ -149,7 +162,7 @@ impl Slot {
 
 impl Node {
     pub fn find(handle: usize) -> Result<Self> {
-        Self::within(handle >> INDEX_BITS, handle)
+        Self::within(NODES.get(handle).map_err(|_| Code::INVALID_VALUE)?.0, handle)
     }
 
     pub fn within(graph_handle: usize, handle: usize) -> Result<Self> {
@@ -159,7 +172,7 @@ impl Node {
     }
 
     fn with_slot<T>(&self, body: impl FnOnce(&mut Slot) -> Result<T>) -> Result<T> {
-        let mut slots = lock(&self.graph.0);
+        let mut slots = lock(&self.graph.slots);
         body(slots.get_mut(self.index).and_then(Option::as_mut).ok_or(Code::INVALID_VALUE)?)
     }
 
@@ -188,7 +201,7 @@ impl Node {
     /// Has it wait for another.
     pub fn connect(&self, other: usize) -> Result<()> {
         let other = node_index(self.graph_handle, other)?;
-        let mut slots = lock(&self.graph.0);
+        let mut slots = lock(&self.graph.slots);
         Code::INVALID_VALUE.unless(other != self.index && exists(&slots, other))?;
         let slot = slots[self.index].as_mut().filter(|slot| !slot.after.contains(&other));
         slot.ok_or(Code::INVALID_VALUE)?.after.push(other);
@@ -205,7 +218,7 @@ impl Node {
     }
 
     pub fn destroy(&self) -> Result<()> {
-        let mut slots = lock(&self.graph.0);
+        let mut slots = lock(&self.graph.slots);
         slots[self.index].take().ok_or(Code::INVALID_VALUE)?;
         slots.iter_mut().flatten().for_each(|slot| slot.after.retain(|&it| it != self.index));
         Ok(())

@@ -57,6 +57,11 @@ impl Stream {
         Ok(STREAMS.insert(Self::new(device, role)?))
     }
 
+    /// One for the library's own use, which waits for no other.
+    pub fn aside(device: &'static Device) -> Result<Arc<Self>> {
+        Self::new(device, Role::NonBlocking)
+    }
+
     /// A handle for a Rust stream, which orders itself by the memory that it uses.
     pub fn adopt(device: &'static Device, inner: gpukernel_rt::Stream) -> usize {
         STREAMS.insert(Self::of(Lane::new(device, inner, Role::NonBlocking)))

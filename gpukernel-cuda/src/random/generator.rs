@@ -47,7 +47,7 @@ pub struct Generator {
     states: Option<Scratch>,
 }
 
-/// Device memory that is freed without a wait.
+/// Device memory that the library owns.
 struct Scratch(Reservation);
 
 impl Scratch {
@@ -94,23 +94,31 @@ impl Generator {
         stream.launch(&function, LaunchConfig::new(states / BLOCK, BLOCK), arguments)
     }
 
+    fn seed_states(&self, stream: &Stream, address: u64) -> Result<()> {
+        let (_, count, step) = self.shape();
+        let (turns, count) = (self.offset / step, u64::from(count));
+        let (rounds, first) = (turns / count, (turns % count) as u32);
+        self.launch(stream, "seed", args![address, self.seed, rounds, first])
+    }
+
     /// Seeds the states if need be. Returns their address, and the position.
     pub fn prepare(&mut self, stream: &Stream) -> Result<(u64, u64)> {
-        let (_, count, step) = self.shape();
-        let size = count as usize * STATE_BYTES;
-        let address = match &self.states {
-            // A reset of the device frees them.
-            Some(Scratch(states)) if states.is_open() && states.size >= size => states.start,
-            _ => {
+        let size = self.shape().1 as usize * STATE_BYTES;
+        // A reset of the device frees them.
+        let states = self.states.as_ref().filter(|it| it.0.is_open() && it.0.size >= size);
+        let address = match states.map(|states| states.0.start) {
+            Some(address) if self.position.is_some() => address,
+            Some(address) => self.seed_states(stream, address).map(|()| address)?,
+            None => {
+                let states = Scratch::new(stream.device(), size)?;
+                // A capture would put off the first seeding, and repeat it at every launch.
+                let aside = stream.front()?.map(|_| Stream::aside(stream.device())).transpose()?;
+                self.seed_states(aside.as_deref().unwrap_or(stream), states.0.start)?;
+                aside.map(|aside| aside.synchronize()).transpose()?;
                 self.position = None;
-                self.states.insert(Scratch::new(stream.device(), size)?).0.start
+                self.states.insert(states).0.start
             }
         };
-        if self.position.is_none() {
-            let turns = self.offset / step;
-            let (rounds, first) = (turns / u64::from(count), (turns % u64::from(count)) as u32);
-            self.launch(stream, "seed", args![address, self.seed, rounds, first])?;
-        }
         Ok((address, *self.position.get_or_insert(self.offset)))
     }
 

@@ -1,6 +1,6 @@
 //! Compiles a program with the tool.
 
-use std::ffi::{CStr, OsStr};
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
@@ -101,6 +101,7 @@ fn tool() -> Command {
 /// This library's file, unless it is linked into a program, whose neighbour may be NVIDIA's nvcc.
 #[cfg(unix)]
 fn library() -> Option<PathBuf> {
+    use std::ffi::CStr;
     use std::os::unix::ffi::OsStrExt;
 
     let mut found = std::mem::MaybeUninit::<libc::Dl_info>::zeroed();

@@ -82,3 +82,8 @@ extern "C" fn cudaOccupancyAvailableDynamicSMemPerBlock(
 ) -> Code {
     call(|| to.set_with(|| function(stub)?.available_shared(Device::usable()?, blocks, threads)))
 }
+
+#[unsafe(no_mangle)]
+extern "C" fn cudaGetFuncBySymbol(to: Out<usize>, stub: usize) -> Code {
+    call(|| to.set_with(|| Ok(function(stub)?.handle())))
+}
