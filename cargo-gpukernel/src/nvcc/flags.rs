@@ -27,6 +27,8 @@ pub enum Takes {
     Text,
     Number,
     OneOf(&'static [&'static str]),
+    /// Some of these, with commas between.
+    ListOf(&'static [&'static str]),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -96,6 +98,15 @@ pub struct Flag(pub &'static str, pub &'static str, pub Takes, pub Effect);
 
 const BOOLEAN: Takes = OneOf(&["true", "false"]);
 const STANDARDS: Takes = OneOf(&["c++03", "c++11", "c++14", "c++17", "c++20"]);
+const WARNINGS: Takes = ListOf(&[
+    "all-warnings",
+    "cross-execution-space-call",
+    "default-stream-launch",
+    "deprecated-declarations",
+    "ext-lambda-captures-this",
+    "missing-launch-bounds",
+    "reorder",
+]);
 const NO_SUCH_OUTPUT: Effect = Refused("gpukernel does not make that form of a program");
 
 #[rustfmt::skip]
@@ -200,7 +211,7 @@ pub const FLAGS: &[Flag] = &[
     Flag("lto", "lto", Nothing, Ignored),
     Flag("m64", "m64", Nothing, Ignored),
     Flag("machine", "m", OneOf(&["64"]), Ignored),
-    Flag("maxrregcount", "maxrregcount", Text, Ignored),
+    Flag("maxrregcount", "maxrregcount", Number, Ignored),
     Flag("no-compress", "no-compress", Nothing, Ignored),
     Flag("no-display-error-number", "no-err-no", Nothing, Ignored),
     Flag("no-host-device-initializer-list", "nohdinitlist", Nothing, Ignored),
@@ -221,7 +232,7 @@ pub const FLAGS: &[Flag] = &[
     Flag("target-directory", "target-dir", Text, Ignored),
     Flag("use-local-env", "use-local-env", Nothing, Ignored),
     Flag("Wdefault-stream-launch", "Wdefault-stream-launch", Nothing, Ignored),
-    Flag("Werror", "Werror", Text, Ignored),
+    Flag("Werror", "Werror", WARNINGS, Ignored),
     Flag("Wext-lambda-captures-this", "Wext-lambda-captures-this", Nothing, Ignored),
     Flag("Wmissing-launch-bounds", "Wmissing-launch-bounds", Nothing, Ignored),
     Flag("Wno-deprecated-gpu-targets", "Wno-deprecated-gpu-targets", Nothing, Ignored),
@@ -267,6 +278,7 @@ impl Takes {
             Text => true,
             Number => value.parse::<u32>().is_ok(),
             OneOf(values) => values.contains(&value),
+            ListOf(values) => value.split(',').all(|item| values.contains(&item)),
         }
     }
 
@@ -275,7 +287,7 @@ impl Takes {
             Nothing => String::new(),
             Text => "VALUE".to_owned(),
             Number => "NUMBER".to_owned(),
-            OneOf(values) => values.join("|"),
+            OneOf(values) | ListOf(values) => values.join("|"),
         }
     }
 }

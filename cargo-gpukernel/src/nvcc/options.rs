@@ -360,6 +360,7 @@ mod tests {
             ("--compile=1", "unknown option `--compile=1`"),
             ("a.cu -o", "`-o` needs a value"),
             ("-rdc=yes", "`-rdc` takes true|false, not `yes`"),
+            ("-Werror -DN=1", "`-Werror` takes all-warnings|"),
             ("-c --ptx", "`-c` and `--ptx` ask for different outputs"),
             ("-arch=gfx900", "`gfx900` is not a CUDA architecture"),
             ("-gencode code=sm_80", "has no `arch=`"),
