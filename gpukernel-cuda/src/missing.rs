@@ -30,5 +30,4 @@ missing! { of_runtime:
     cudaMemRangeGetAttribute cudaOccupancyMaxActiveClusters cudaOccupancyMaxPotentialClusterSize
     cudaSetValidDevices cudaStreamCopyAttributes cudaStreamCopyAttributes_ptsz
     cudaStreamGetAttribute cudaStreamGetAttribute_ptsz
-
 }
