@@ -12,6 +12,8 @@ use super::work::Work;
 
 /// `cudaGraphInstantiateFlagDeviceLaunch`.
 const DEVICE_LAUNCH: u64 = 4;
+/// It cannot go with `cudaGraphInstantiateFlagAutoFreeOnLaunch`.
+const EXCLUSIVE: u64 = DEVICE_LAUNCH | 1;
 
 static EXECUTABLES: Handles<Executable> = Handles::new();
 
@@ -42,7 +44,7 @@ fn indices(slots: &[Option<Slot>]) -> Vec<usize> {
 impl Executable {
     pub fn create(graph: usize, flags: u64) -> Result<usize> {
         let slots = Graph::find(graph)?.slots();
-        Code::INVALID_VALUE.unless(flags < 16)?;
+        Code::INVALID_VALUE.unless(flags < 16 && flags & EXCLUSIVE != EXCLUSIVE)?;
         if flags & DEVICE_LAUNCH != 0 {
             return Err(not_supported("launching a graph from a kernel"));
         }

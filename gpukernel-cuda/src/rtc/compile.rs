@@ -1,5 +1,6 @@
 //! Compiles a program with the tool.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -9,8 +10,8 @@ use gpukernel_abi::Artifact;
 use gpukernel_abi::image::Image;
 
 use super::folder::Folder;
-use super::names;
 use super::options::Options;
+use super::{names, standard};
 
 const MAIN: &str = "__gk_main.cu";
 const NO_TOOL: &str = "NVRTC needs gpukernel's compiler: run `cargo install cargo-gpukernel`, \
@@ -38,10 +39,11 @@ impl Source {
             .unwrap_or("default_program")
     }
 
-    fn main(&self, options: &Options) -> String {
+    fn main(&self, options: &Options, renamed: &BTreeSet<String>) -> String {
         let mut main = "#define __CUDACC_RTC__ 1\n".to_owned();
         // assert.h comes again for the sake of NDEBUG.
         main += &format!("{}#include <assert.h>\n", options.directives);
+        main += &standard::renaming(renamed);
         let files = options.forced.iter().map(String::as_str).chain([self.file_name()]);
         let includes: String = files.map(|file| format!("#include \"{file}\"\n")).collect();
         if options.device_by_default {
@@ -55,7 +57,18 @@ impl Source {
 
     /// The result if there is one, and the log.
     pub fn compile(&self, options: &Options) -> io::Result<(Option<Compiled>, String)> {
-        let main = self.main(options);
+        let mut renamed = BTreeSet::new();
+        loop {
+            let (compiled, log) = self.attempt(options, &self.main(options, &renamed))?;
+            let clashes = standard::clashes(&log);
+            if compiled.is_some() || clashes.is_subset(&renamed) {
+                return Ok((compiled, log));
+            }
+            renamed.extend(clashes);
+        }
+    }
+
+    fn attempt(&self, options: &Options, main: &str) -> io::Result<(Option<Compiled>, String)> {
         let mut files = vec![(MAIN, main.as_bytes()), (self.file_name(), &self.text)];
         files.extend(self.headers.iter().map(|(name, text)| (name.as_str(), &text[..])));
         let folder = Folder::new(&files)?;

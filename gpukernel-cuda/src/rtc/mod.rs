@@ -4,6 +4,7 @@ mod compile;
 mod folder;
 mod names;
 mod options;
+mod standard;
 
 use std::ffi::{CStr, CString, c_char};
 use std::sync::Mutex;
@@ -59,6 +60,9 @@ impl Program {
             code
         };
         let options = Options::parse(options).map_err(|why| fail(INVALID_OPTION, &why))?;
+        if options.flushes_denormals {
+            Code::SUCCESS.because("NVRTC's --ftz=true has no effect: denormals are kept").tell();
+        }
         let (compiled, log) =
             self.source.compile(&options).map_err(|why| fail(COMPILATION, &why))?;
         self.log = log;

@@ -23,6 +23,14 @@ fn demangled(symbol: &str) -> String {
     name.as_deref().unwrap_or(symbol).replace([' ', '(', ')'], "")
 }
 
+/// How a variable is spelt within another symbol.
+fn literal(symbol: &str) -> String {
+    match symbol.starts_with("_Z") {
+        true => format!("L{symbol}E"),
+        false => format!("L_Z{}{symbol}E", symbol.len()),
+    }
+}
+
 /// The symbol of each of the first `count` expressions that names a kernel or a variable.
 pub fn lowered(artifact: &Artifact, count: usize) -> Vec<Option<String>> {
     let kernels = artifact.kernels.iter().map(|it| &it.signature);
@@ -32,9 +40,12 @@ pub fn lowered(artifact: &Artifact, count: usize) -> Vec<Option<String>> {
     let endings: Vec<_> = symbols.map(|it| (format!("&{}>", demangled(it)), it)).collect();
     let symbol = |index| {
         let marker = kernels.clone().find(|it| it.name == format!("{MARKER}{index}"))?;
-        let marker = demangled(&marker.symbol);
-        let fitting = endings.iter().filter(|(ending, _)| marker.ends_with(ending));
-        fitting.max_by_key(|(ending, _)| ending.len()).map(|(_, symbol)| symbol.to_string())
+        let name = demangled(&marker.symbol);
+        let fitting = endings.iter().filter(|(ending, _)| name.ends_with(ending));
+        // An array stands for its first element, whose mangling the demangler does not know.
+        let array = || endings.iter().find(|(_, symbol)| marker.symbol.contains(&literal(symbol)));
+        let found = fitting.max_by_key(|(ending, _)| ending.len()).or_else(array);
+        found.map(|(_, symbol)| symbol.to_string())
     };
     (0..count).map(symbol).collect()
 }

@@ -12,6 +12,8 @@ pub struct Options {
     /// Headers to include before the source.
     pub forced: Vec<String>,
     pub device_by_default: bool,
+    /// Libraries ask for this for speed, and their users cannot take it back, so it is only warned of.
+    pub flushes_denormals: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +26,7 @@ enum Effect {
     /// nvcc's flag of the same long name, with its value.
     Valued,
     FastMath,
+    Flush,
     /// It tunes NVIDIA's compiler or its messages, or allows what is always allowed here.
     Ignored,
     IgnoredValue,
@@ -39,7 +42,7 @@ const OPTIONS: &[(&str, &str, Effect)] = &[
     ("gpu-architecture", "arch", Effect::Valued),
     ("std", "std", Effect::Valued),
     ("fmad", "fmad", Effect::Valued),
-    ("ftz", "ftz", Effect::Valued),
+    ("ftz", "ftz", Effect::Flush),
     ("prec-div", "prec-div", Effect::Valued),
     ("prec-sqrt", "prec-sqrt", Effect::Valued),
     ("use_fast_math", "use_fast_math", Effect::FastMath),
@@ -119,6 +122,7 @@ impl Options {
                 DeviceByDefault => parsed.device_by_default = true,
                 Valued => parsed.flags.push(format!("--{name}={value}")),
                 FastMath => parsed.flags.push(format!("--{name}")),
+                Flush => parsed.flushes_denormals = value == "true",
                 Folder | Ignored | IgnoredValue => {}
             }
         }
