@@ -16,11 +16,13 @@ INLINE void combine(const Source& source, const Source& second, const Output& ou
     int row = index - line * output.m, column = line - batch * output.n;
     if (batch >= batches || (step == ONLY_LOWER && row < column) || (step == ONLY_UPPER && row > column)) return;
     Sum sum = 0;
-    with_type<Sum>(source.type, [&](auto like) {
+    auto add_up = [&](auto like) {
         auto* from = source.at<decltype(like)>(batch * parts, row, column);
         if (parts > 0) sum = Sum(*from);
         for (int part = 1; part < parts; part++) sum = sum + Sum(from[part * source.batch_stride]);
-    });
+    };
+    if (std::is_same_v<Sum, f32> && source.type == I32) add_up(i32());
+    else with_type<Sum>(source.type, add_up);
     if (step == TIMES || step == TIMES_GELU_SLOPE) {
         Sum factor;
         with_type<Sum>(second.type, [&](auto like) { factor = Sum(*second.at<decltype(like)>(batch, row, column)); });

@@ -33,11 +33,14 @@ template <class Sum, bool LISTED = false> struct Epilogue {
     template <int N> INLINE void operator()(int row, int column, Run<Sum, N> sums) const {
         int count = output.m - row;
         if (count <= 0 || column >= output.n) return;
+        // Adding -0 changes no number.
+        Run<Sum, N> rest;
+        UNROLL for (int i = 0; i < N; i++) rest.at[i] = Sum(-0.0f);
         // A factor of zero hides a NaN, as in every BLAS.
-        UNROLL for (int i = 0; i < N; i++) sums.at[i] = alpha == Sum(0) ? Sum(0) : alpha * sums.at[i];
-        if (!(beta == Sum(0))) add<LISTED>(sums, beta, output.c, row, column, count);
+        if (!(beta == Sum(0))) add<LISTED>(rest, beta, output.c, row, column, count);
+        if (std::is_floating_point_v<Sum> && output.bias.data) add<false>(rest, Sum(1), output.bias, row, column, count);
+        UNROLL for (int i = 0; i < N; i++) sums.at[i] = alpha * (alpha == Sum(0) ? Sum(0) : sums.at[i]) + rest.at[i];
         if constexpr (std::is_floating_point_v<Sum>) {
-            if (output.bias.data) add<false>(sums, Sum(1), output.bias, row, column, count);
             if (output.activation == RELU) {
                 UNROLL for (int i = 0; i < N; i++) sums.at[i] = sums.at[i] < 0 ? 0 : sums.at[i];
             } else if (output.activation == GELU) {

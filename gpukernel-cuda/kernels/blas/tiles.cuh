@@ -49,9 +49,11 @@ INLINE void tiles(const Product& product, const Output& output, int a_walk, int 
     const T* b_corner = product.b.at<T, LISTED>(tile.batch, tile.column, tile.first_k);
     A a(a_corner, product.a, walk_from<LISTED>(a_corner, a_walk), output.m - tile.row, tile.k);
     B b(b_corner, product.b, walk_from<LISTED>(b_corner, b_walk), output.n - tile.column, tile.k);
-    // A warp is 8 threads down and 4 across.
+    // A warp is 8 threads down and 4 across, and each half is 4 by 4. Shared memory serves a half at once if each
+    // lane reads what one of its near neighbours does.
     unsigned warp = threadIdx.x / 32, lane = threadIdx.x % 32;
-    int row = (warp % (M / TM / 8) * 8 + lane % 8) * 4, column = (warp / (M / TM / 8) * 4 + lane / 8) * WIDTH;
+    int row = (warp % (M / TM / 8) * 8 + lane / 16 * 4 + lane / 2 % 4) * 4;
+    int column = (warp / (M / TM / 8) * 4 + lane / 8 % 2 * 2 + lane % 2) * WIDTH;
 
     Run<Sum, 4> sums[TN][DOWN] = {};
     a.fetch();

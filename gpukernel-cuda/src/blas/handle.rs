@@ -100,16 +100,13 @@ routine! {
     fn cublasGetStream_v2(handle: Handle, stream: Out<usize>) { handle.with(|it| stream.set(it.stream)) }
 
     // Routines take what they need from the stream's memory pool.
-    fn cublasSetWorkspace_v2(handle: Handle, workspace: Address, _bytes: usize) {
-        handle.check()?;
-        require(workspace % 256 == 0, "the workspace is not aligned to 256 bytes")
-    }
+    fn cublasSetWorkspace_v2(handle: Handle, _workspace: Address, _bytes: usize) { handle.check() }
 
     fn cublasSetPointerMode_v2(handle: Handle, mode: i32) {
         handle.set(|it| &mut it.pointer_mode, mode, matches!(mode, 0 | 1))
     }
     fn cublasSetMathMode(handle: Handle, mode: i32) {
-        handle.set(|it| &mut it.math_mode, mode, matches!(mode, 0..=3 | 16..=19))
+        handle.set(|it| &mut it.math_mode, mode, mode >= 0)
     }
     fn cublasSetAtomicsMode(handle: Handle, mode: i32) {
         handle.set(|it| &mut it.atomics_mode, mode, matches!(mode, 0 | 1))

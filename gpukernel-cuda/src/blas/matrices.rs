@@ -34,7 +34,7 @@ fn gemv(
     let [rows, k] = if operation.transposes()? { [n, m] } else { [m, n] };
     let a = Matrix::stored(a.0, input, a.1, operation, [rows, k])?;
     let ([a, b, y], batches) =
-        batch.of([a, vector(x, input, k)?.transposed(), vector(y, result, rows)?])?;
+        batch.of([a, Matrix::vector(x.0, input, x.1, k).transposed(), vector(y, result, rows)?])?;
     let (alpha, beta) = (call.scalar(alpha, input.sum())?, call.scalar(beta, input.sum())?);
     // Unlike GEMM, it leaves y alone if there is nothing to sum.
     let output = Output::update(y, alpha, beta, [rows, k.min(1)]);

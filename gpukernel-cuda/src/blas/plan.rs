@@ -64,20 +64,19 @@ const RARE: &[Type] = &[F64, I8, C32, C64];
 
 /// An index here is the number of an algorithm of cuBLASLt.
 #[rustfmt::skip]
-pub(super) static KERNELS: [Kernel; 14] = [
+pub(super) static KERNELS: [Kernel; 13] = [
     kernel(Source::Panels, "panels",             REAL,   [256, 192],   1, [  1.0,  1.0,   0.0]),
-    kernel(Source::Tiles,  "tiles_wide",         &[F32], [128, 128], 128, [110.0, 83.0, 130.0]),
-    kernel(Source::Tiles,  "tiles_large",        COMMON, [128,  64], 128, [ 79.0, 48.0,  50.0]),
-    kernel(Source::Tiles,  "tiles_medium",       COMMON, [ 64,  64], 128, [ 42.0, 29.0,  40.0]),
-    kernel(Source::Tiles,  "tiles_small",        COMMON, [ 32,  32], 128, [ 22.0, 14.5,  20.0]),
-    kernel(Source::Tiles,  "tiles_plain",        RARE,   [ 32,  32],  64, [ 60.0, 30.0,  20.0]),
-    kernel(Source::Skinny, "dots",               REAL,   [  4,   4], 128, [  2.0,  1.3, 200.0]),
-    kernel(Source::Skinny, "axpys",              REAL,   [ 64,   4], 256, [ 20.0, 15.0,  30.0]),
+    kernel(Source::Tiles,  "tiles_large",        COMMON, [128,  64], 128, [ 68.0, 45.0,  50.0]),
+    kernel(Source::Tiles,  "tiles_medium",       REAL,   [ 64,  64], 128, [ 37.0, 25.0,  40.0]),
+    kernel(Source::Tiles,  "tiles_small",        COMMON, [ 32,  32], 128, [ 19.0, 11.0,  20.0]),
+    kernel(Source::Tiles,  "tiles_plain",        RARE,   [ 32,  32],  64, [ 24.0,  9.0,  20.0]),
+    kernel(Source::Skinny, "dots",               REAL,   [  4,   4], 128, [  2.0,  1.0, 200.0]),
+    kernel(Source::Skinny, "axpys",              REAL,   [ 64,   4], 256, [ 45.0, 12.0,  30.0]),
     kernel(Source::Tensor, "tensor_large",       NARROW, [128, 128], 128, [ 10.0,  9.7, 400.0]),
     kernel(Source::Tensor, "tensor_medium",      NARROW, [ 64,  64], 128, [  4.3,  3.2, 250.0]),
     kernel(Source::Tensor, "tensor_small",       NARROW, [ 32,  32], 128, [  2.1,  1.7, 150.0]),
-    kernel(Source::Tiles,  "tiles_listed",       COMMON, [ 64,  64], 128, [ 42.0, 29.0,  40.0]),
-    kernel(Source::Tiles,  "tiles_plain_listed", RARE,   [ 32,  32],  64, [ 60.0, 30.0,  20.0]),
+    kernel(Source::Tiles,  "tiles_listed",       COMMON, [ 64,  64], 128, [ 37.0, 25.0,  40.0]),
+    kernel(Source::Tiles,  "tiles_plain_listed", RARE,   [ 32,  32],  64, [ 24.0,  9.0,  20.0]),
     kernel(Source::Tensor, "tensor_listed",      NARROW, [ 64,  64], 128, [  4.3,  3.2, 250.0]),
 ];
 
@@ -92,11 +91,9 @@ impl Kernel {
     }
 
     fn suits(&self, device: &Device, problem: &Problem) -> bool {
-        let has_tensor_cores = device.has_tensor_cores();
         match (self.source, self.name) {
             (Source::Panels, _) => device.inner.lowering() == Lowering::Cpu,
-            (Source::Tensor, _) => has_tensor_cores && problem.n > 1,
-            (_, "tiles_wide") => has_tensor_cores,
+            (Source::Tensor, _) => device.has_tensor_cores() && problem.n > 1,
             (Source::Skinny, name) => problem.a_lies_along_k == (name == "dots"),
             _ => true,
         }

@@ -59,8 +59,11 @@ impl Product {
         let plan = plan.unwrap_or_else(|| Plan::best(stream.device(), &problem));
         let product = self.oriented();
         let parts = plan.split(problem.k).1;
-        if parts == 1 {
+        // Sums of integers become floats as parts do.
+        if parts == 1 && d.ty.sum() == problem.ty.sum() {
             return product.launch(stream, plan, &problem);
+        } else if d.is_listed {
+            return self.run_each(stream);
         }
         let (output, shape) = (product.output, [product.output.m, product.output.n]);
         let count = i64::from(self.batches) * i64::from(parts);

@@ -79,7 +79,7 @@ pub(super) fn scale_of(compute: i32, [a, b, c]: [Type; 3]) -> Result<Type> {
     let scale = match (compute, a, c) {
         _ if a != b => None,
         (64 | 65 | 2, F16, F16) => Some(F16),
-        (68 | 69 | 74 | 75 | 77 | 0, F32, F32) => Some(F32),
+        (68 | 69 | 74 | 75 | 77 | 0, F32 | I8, F32) => Some(F32),
         (68 | 69 | 74 | 75 | 77 | 0, F16 | Bf16, _) if c == a || c == F32 => Some(F32),
         (68 | 69 | 74 | 75 | 77 | 4, C32, C32) => Some(C32),
         (70 | 71 | 1, F64, F64) => Some(F64),

@@ -39,20 +39,20 @@ impl Type {
         self.encode([0.0; 2]).len()
     }
 
-    /// The `cublasComputeType_t` of its products, and the type of their factors.
-    pub fn compute(self) -> (i32, Self) {
-        match self {
-            F32 | F16 | Bf16 => (68, F32),
-            C32 => (68, C32),
-            F64 | C64 => (70, self),
-            I8 | I32 => (72, I32),
-        }
-    }
-
     /// Whole numbers from -2 to 2.
     pub fn numbers(self, count: usize, random: &mut fastrand::Rng) -> Vec<Number> {
         let parts = [1.0, f64::from(matches!(self, C32 | C64))];
         Vec::from_iter((0..count).map(|_| parts.map(|part| part * f64::from(random.i8(-2..=2)))))
+    }
+}
+
+/// The `cublasComputeType_t` of a product with these types of factors and result, and the type of alpha.
+pub fn compute([_, result]: [Type; 2]) -> (i32, Type) {
+    match result {
+        F32 | F16 | Bf16 => (68, F32),
+        C32 => (68, C32),
+        F64 | C64 => (70, result),
+        I8 | I32 => (72, I32),
     }
 }
 
@@ -211,7 +211,7 @@ impl Product {
             a,
             b,
             c,
-            factors: [Self::ALPHA, beta].map(|it| input.compute().1.encode([it, 0.0])),
+            factors: [Self::ALPHA, beta].map(|it| compute(case.types).1.encode([it, 0.0])),
         }
     }
 

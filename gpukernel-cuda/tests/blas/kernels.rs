@@ -4,15 +4,17 @@ use std::ptr;
 
 use crate::api::{self, Handle};
 use crate::arrays::Type::{self, Bf16, F16, F32};
-use crate::arrays::{Case, Memory, Product, Stored};
+use crate::arrays::{Case, Memory, Product, Stored, compute};
 use crate::products::TYPES;
 
 const RELU_BIAS: i32 = 6;
 
 fn algorithms([input, output]: [Type; 2]) -> Vec<i32> {
     let (handle, mut ids, mut count) = (Handle::new(), vec![0; 99], 0);
-    let (compute, [scale, a, c]) =
-        (input.compute().0, [input.compute().1, input, output].map(|ty| ty as i32));
+    let (compute, [scale, a, c]) = (
+        compute([input, output]).0,
+        [compute([input, output]).1, input, output].map(|ty| ty as i32),
+    );
     // SAFETY: the array has that room.
     let status = unsafe {
         api::cublasLtMatmulAlgoGetIds(
@@ -44,8 +46,10 @@ fn set<T>(
 
 fn check(id: i32, parts: u32, has_epilogue: bool, case: Case) {
     let (handle, product, [input, output]) = (Handle::new(), Product::new(case), case.types);
-    let (compute, [scale, a, c]) =
-        (input.compute().0, [input.compute().1, input, output].map(|ty| ty as i32));
+    let (compute, [scale, a, c]) = (
+        compute([input, output]).0,
+        [compute([input, output]).1, input, output].map(|ty| ty as i32),
+    );
     let (mut description, mut algorithm) = (0, api::Algorithm::default());
     assert_eq!(api::cublasLtMatmulDescCreate(&mut description, compute, scale), 0);
     assert_eq!(
@@ -166,16 +170,12 @@ fn for_halves() {
 #[test]
 #[ignore = "it builds hundreds of programs"]
 fn every_build() {
-    std::thread::scope(|scope| {
-        for (types, ways) in
-            TYPES.into_iter().flat_map(|types| (0..4).map(move |ways| (types, ways)))
-        {
-            scope.spawn(move || {
-                for id in algorithms(types) {
-                    check_build(id, types, [ways % 2, ways / 2], [true; 2]);
-                    check_build(id, types, [ways % 2, ways / 2], [false; 2]);
-                }
-            });
+    let cases = TYPES
+        .into_iter()
+        .flat_map(|types| algorithms(types).into_iter().map(move |id| (types, id)));
+    for (types, id) in cases {
+        for ways in (0..8).filter(|&ways| crate::is_in_share(ways + 8 * id)) {
+            check_build(id, types, [ways & 1, ways >> 1 & 1], [ways < 4; 2]);
         }
-    });
+    }
 }

@@ -13,6 +13,13 @@ use std::process::Command;
 
 use gpukernel_cuda as _;
 
+/// With `SHARE=3/16`, a long test does the fourth of 16 shares, so that processes can build side by side.
+fn is_in_share(number: i32) -> bool {
+    let share = env::var("SHARE").unwrap_or("0/1".into());
+    let (share, shares) = share.split_once('/').unwrap();
+    number % shares.parse::<i32>().unwrap() == share.parse::<i32>().unwrap()
+}
+
 /// The other tests again, with the choices that a GPU gets, on one as small as Apple's.
 #[test]
 fn as_on_a_small_gpu() {

@@ -2,9 +2,9 @@
 
 use crate::api::{self, Handle};
 use crate::arrays::Type::{self, Bf16, C32, C64, F16, F32, F64, I8, I32};
-use crate::arrays::{Case, Memory, Product, Stored};
+use crate::arrays::{Case, Memory, Product, Stored, compute};
 
-pub const TYPES: [[Type; 2]; 9] = [
+pub const TYPES: [[Type; 2]; 10] = [
     [F32; 2],
     [F16; 2],
     [F16, F32],
@@ -12,6 +12,7 @@ pub const TYPES: [[Type; 2]; 9] = [
     [Bf16, F32],
     [F64; 2],
     [I8, I32],
+    [I8, F32],
     [C32; 2],
     [C64; 2],
 ];
@@ -46,7 +47,7 @@ pub fn strided(product: &Product, [a_at, b_at, c_at]: [u64; 3]) -> i32 {
             c.ld as i32,
             c.stride as i64,
             case.batches as i32,
-            input.compute().0,
+            compute(case.types).0,
             -1,
         )
     }
@@ -79,7 +80,7 @@ pub fn listed(product: &Product, [a_at, b_at, c_at]: [u64; 3]) -> i32 {
             output as i32,
             c.ld as i32,
             case.batches as i32,
-            input.compute().0,
+            compute(case.types).0,
             -1,
         )
     }
@@ -223,6 +224,8 @@ fn random_products() {
             alignments: [random.bool(); 3],
             beta: f64::from(random.i8(0..2)),
         };
-        if round % 5 == 0 { check_listed(case) } else { check(case) }
+        if crate::is_in_share(round) {
+            if round % 5 == 0 { check_listed(case) } else { check(case) }
+        }
     }
 }

@@ -47,6 +47,7 @@ impl Matmul {
         let (a, b) =
             (a.fitting("A", [m, k], batches)?, b.fitting("B", [k, n], batches)?.transposed());
         let (c, ty) = (c.fitting("C", [m, n], batches)?, out.matrix.ty);
+        require(a.ty == b.ty, "A and B have different types")?;
         let scale = scale_of(values[d::COMPUTE_TYPE] as i32, [a.ty, b.ty, ty])?;
         if c.ty != ty || values[d::SCALE_TYPE] != scale as i64 {
             return Err(not_supported("that type of C or of the scale"));
@@ -56,7 +57,7 @@ impl Matmul {
         is_on_device(values[d::POINTER_MODE])?;
 
         let (adds_bias, activation, extra) = epilogue(values[d::EPILOGUE])?;
-        if values[d::EPILOGUE] != 1 && (ty.is_complex() || ty == Type::I32) {
+        if values[d::EPILOGUE] != 1 && (ty.is_complex() || a.ty == Type::I8) {
             return Err(not_supported("an epilogue on complex numbers or integers"));
         }
         let output = Output { c, activation, ..Output::store(out.matrix, [m, n]) };
