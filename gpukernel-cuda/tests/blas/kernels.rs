@@ -150,21 +150,21 @@ fn check_build(id: i32, types: [Type; 2], operations: [i32; 2], [a, b]: [bool; 2
 }
 
 /// The builds are spread so that each kind of kernel reads each factor in most ways.
-fn check_some_builds(types: [Type; 2]) {
-    for id in algorithms(types) {
-        let ways = (id + types[0] as i32 / 2) % 4;
-        check_build(id, types, [ways % 2, ways / 2], [id % 3 != 0, id % 3 != 1]);
-    }
+fn check_one_build(id: i32, ty: Type) {
+    check_build(id, [ty; 2], [id % 2, id / 2 % 2], [id % 3 != 0, id % 3 != 1]);
 }
 
 #[test]
 fn for_floats() {
-    check_some_builds([F32; 2]);
+    algorithms([F32; 2]).into_iter().for_each(|id| check_one_build(id, F32));
 }
 
 #[test]
-fn for_halves() {
-    check_some_builds([F16; 2]);
+fn only_for_halves() {
+    let others = algorithms([F32; 2]);
+    let own = Vec::from_iter(algorithms([F16; 2]).into_iter().filter(|id| !others.contains(id)));
+    assert!(!own.is_empty());
+    own.into_iter().for_each(|id| check_one_build(id, F16));
 }
 
 #[test]

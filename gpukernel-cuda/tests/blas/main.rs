@@ -20,12 +20,13 @@ fn is_in_share(number: i32) -> bool {
     number % shares.parse::<i32>().unwrap() == share.parse::<i32>().unwrap()
 }
 
-/// The other tests again, with the choices that a GPU gets, on one as small as Apple's.
+/// Some tests again, with the choices that a GPU gets, on one as small as Apple's. Each further
+/// type or transposition would cost a build.
 #[test]
 fn as_on_a_small_gpu() {
     let mut again = Command::new(env::current_exe().unwrap());
     again.env("GPUKERNEL_IMPOSE", "gpu,threads=256,shared=32768");
-    let output =
-        again.args(["--skip", "as_on_a_small_gpu", "--skip", "kernels::"]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let output = again.args(["every_edge", "pointers", "any_step"]).output().unwrap();
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && report.contains(" 5 passed"), "{report}");
 }

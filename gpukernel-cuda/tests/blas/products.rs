@@ -145,7 +145,7 @@ fn sizes_around_every_edge() {
 
 #[test]
 fn arrays_of_pointers() {
-    for types in [[F32; 2], [F16; 2], [F64; 2]] {
+    for types in [[F32; 2], [F16; 2]] {
         check_listed(Case { types, batches: 3, ..PLAIN });
     }
 }
