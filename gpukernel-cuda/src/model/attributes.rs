@@ -59,16 +59,16 @@ impl Device {
             14 | 30 => 512, // the alignment of textures and surfaces
             16 => limits.compute_units as i32,
             18 => facts(device).integrated.into(),
-            21 | 22 | 55 | 56 | 70 | 42 => 1 << 17, // widths of textures and surfaces
-            23 | 57 => 1 << 16,                     // their heights
-            24..=26 | 58..=60 => 1 << 14,           // their sizes in 3D
-            27 | 28 | 45 | 46 | 61 | 63 | 64 => 1 << 15, // layered and gathered
-            29 | 43 | 62 | 65 => 2048,              // layers
-            51 => 32,                               // a pitch's alignment
-            69 => 1 << 28,                          // texels of a linear texture
-            71 => 65_000,                           // rows of a pitched one
-            72 => (1 << 21) - 32,                   // its pitch
-            33 => self.ordinal as i32,              // the PCI bus, which tells devices apart
+            21 | 22 | 55 | 56 | 70 => 1 << 17, // widths of textures and surfaces
+            23 | 57 => 1 << 16,                // their heights
+            24..=26 | 58..=60 => 1 << 14,      // their sizes in 3D
+            27 | 28 | 42 | 45 | 46 | 61 | 63 | 64 => 1 << 15, // layered and gathered
+            29 | 43 | 62 | 65 => 2048,         // layers
+            51 => 32,                          // a pitch's alignment
+            69 => 1 << 28,                     // texels of a linear texture
+            71 => 65_000,                      // rows of a pitched one
+            72 => (1 << 21) - 32,              // its pitch
+            33 => self.ordinal as i32,         // the PCI bus, which tells devices apart
             38 => ask(facts(device).cache_bytes),
             39 if self.is_cpu() => 1024, // threads of a unit
             39 => 2048,
