@@ -18,7 +18,7 @@ use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, 
 use crate::isolation::in_parallel;
 use crate::layout::{handles, layout};
 use crate::passes::lower::Forms;
-use crate::passes::pipeline;
+use crate::passes::{phases, pipeline};
 
 /// `workers` is the number of further threads to use.
 pub fn translate(
@@ -142,6 +142,9 @@ fn programs(
     layout.pointers.iter_mut().for_each(|slot| slot.access = gpukernel_abi::Access::Unused);
     for targets in TARGETS.chunk_by(|a, b| a.machine == b.machine) {
         let machine = targets[0].machine;
+        if machine.inline_ptx && needs_emulated_barriers(&imported) {
+            continue;
+        }
         let adapted = pipeline::adapt(&imported.module, machine)?;
         let accesses = Accesses::new(&adapted);
         for (index, slot) in (0..).zip(&mut layout.pointers) {
@@ -187,6 +190,14 @@ fn programs(
         never_prints: !map.prints,
         double_lines: double_lines(&imported.module, map),
     })
+}
+
+/// The hardware's arrive/wait barriers fail once their bytes have been copied into another phase.
+fn needs_emulated_barriers(imported: &Imported) -> bool {
+    let is_barrier =
+        |inst: &Inst| matches!(&inst.op, Op::Asm(asm) if asm.text.contains("mbarrier"));
+    let m = &imported.module;
+    imported.opaque_asm.is_empty() && phases::has_grid_sync(m) && m.insts().any(is_barrier)
 }
 
 /// The kernel for [`NVIDIA_IN_BUFFER`], if it has `mma` and a launch may ask for any amount of shared

@@ -145,3 +145,15 @@ __global__ void predicate_across_a_call(unsigned* out) {
     asm volatile("}");
     out[t] = 100 * inner + 10 * before + after;
 }
+
+// The barrier is made in one phase, and used in the next.
+#include <cooperative_groups.h>
+__global__ void barrier_across_phases(int* out) {
+    __shared__ unsigned long long barrier, token;
+    unsigned address = __cvta_generic_to_shared(&barrier);
+    asm volatile("mbarrier.init.shared.b64 [%0], 1;" ::"r"(address));
+    cooperative_groups::this_grid().sync();
+    asm volatile("mbarrier.arrive.shared.b64 %0, [%1];" : "=l"(token) : "r"(address));
+    asm volatile("{ .reg .pred p; mbarrier.test_wait.shared.b64 p, [%1], %2; selp.b32 %0, 1, 0, p; }"
+                 : "=r"(out[blockIdx.x]) : "r"(address), "l"(token));
+}

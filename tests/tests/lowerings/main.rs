@@ -221,3 +221,11 @@ fn other_ptx_makes_a_kernel_nvidia_only() {
     }
     assert!(program("reads_the_sm", Target::Nvidia).unwrap().contains("%smid"));
 }
+
+#[test]
+fn an_arrive_wait_barrier_that_outlasts_a_phase_is_emulated() {
+    let name = "barrier_across_phases";
+    assert_eq!(program(name, Target::Nvidia), None);
+    let passed = run::<i32>(name, Lowering::Portable, LaunchConfig::new(2, 1), None, 2);
+    assert_eq!(passed.unwrap(), [1, 1]);
+}
