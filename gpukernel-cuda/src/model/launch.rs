@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use gpukernel_abi::convention::header;
 use gpukernel_abi::{Access, DriverArg, PointerSlot};
-use gpukernel_rt::__private::raw::{self, Memory, Packer};
+use gpukernel_rt::__private::raw::{self, Memory, Packer, Way};
 use gpukernel_rt::LaunchConfig;
 use smallvec::SmallVec;
 
@@ -24,6 +24,13 @@ struct Target {
     memory: Arc<Memory>,
     size: usize,
     offset: isize,
+}
+
+/// Whether the launch may take longer than the kernel does.
+fn is_small(config: &LaunchConfig) -> bool {
+    let LaunchConfig { grid, block, .. } = config;
+    let sizes = [grid.x, grid.y, grid.z, block.x, block.y, block.z];
+    sizes.into_iter().fold(1, u32::saturating_mul) <= 1 << 14
 }
 
 impl Function {
@@ -78,11 +85,17 @@ impl Function {
         if self.traits().may_report {
             lane.may_report.store(true, Ordering::Relaxed);
         }
+        let way = match is_shared_with_rust {
+            true => Way::Ordered,
+            // Freeing any memory but a visit's waits for the kernels before it.
+            false if visits.is_empty() && is_small(&config) => Way::ByAddress,
+            false => Way::Unordered,
+        };
         let pack = |packer: &mut Packer| {
             packer.value(header::SIZE, &block[header::SIZE as usize..]);
             for Target { slot, memory, size, offset } in &targets {
                 let object = memory.bytes().part(0, *size);
-                raw::set_pointer(packer, *slot, object, *offset, is_shared_with_rust);
+                raw::set_pointer(packer, *slot, object, *offset, way);
             }
             wild.iter().for_each(|&(slot, address)| raw::set_wild_pointer(packer, slot, address));
         };

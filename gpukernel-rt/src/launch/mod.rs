@@ -22,5 +22,5 @@ pub(crate) use heap::Heap;
 pub(crate) use loaded::Loaded;
 pub(crate) use locate::address_of;
 pub use lowering::Lowering;
-pub use packer::Packer;
+pub use packer::{Packer, Way};
 pub(crate) use raw::Launch;

@@ -44,6 +44,8 @@ struct Slot {
     writable: bool,
     /// Whether other queues' uses of the range are put before or after this one.
     is_ordered: bool,
+    /// Unless this is zero, the kernel gets a null buffer, and offsets that count from here.
+    address: usize,
     /// The device of the memory.
     owner: Option<&'static Context>,
 }
@@ -51,7 +53,7 @@ struct Slot {
 impl Slot {
     /// Where it points, from the start of its base.
     fn offset(&self) -> usize {
-        self.start.wrapping_add_signed(self.within)
+        (self.address + self.start).wrapping_add_signed(self.within)
     }
 }
 
@@ -75,6 +77,18 @@ impl PartialEq for Base {
     }
 }
 
+/// How a kernel is given some memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Way {
+    /// Other queues' conflicting uses of it are put before or after the kernel.
+    Ordered,
+    /// They are not.
+    Unordered,
+    /// Nor is the driver told of it, where buffers stay in place. The launch is quicker, the kernel
+    /// takes more registers, and the memory must outlive it.
+    ByAddress,
+}
+
 /// What the driver is given for a pointer slot.
 pub(super) enum Binding<'a> {
     Null,
@@ -89,6 +103,7 @@ const NULL_SLOT: Slot = Slot {
     within: 0,
     writable: false,
     is_ordered: true,
+    address: 0,
     owner: None,
 };
 
@@ -132,25 +147,27 @@ impl Packer {
             within: 0,
             writable: pointer.writable,
             is_ordered: true,
+            address: 0,
             owner: Some(span.allocation.context),
         });
     }
 
     /// Sets a slot to point into `object`, or near it. All of that may be read and written.
     #[inline]
-    pub(crate) fn pointer_into(
-        &mut self,
-        slot: usize,
-        object: Span<'_>,
-        within: isize,
-        is_ordered: bool,
-    ) {
+    pub(crate) fn pointer_into(&mut self, slot: usize, object: Span<'_>, within: isize, way: Way) {
         self.pointer(slot, object.pointer(true));
+        let allocation = object.allocation;
+        let slot = &mut self.slots[slot];
+        slot.within = within;
         // A variable is set up on whichever queue first needs it.
-        let is_variable = object.allocation.contended;
-        self.slots[slot] =
-            Slot { within, is_ordered: is_ordered || is_variable, ..self.slots[slot] };
-        self.has_variable |= is_variable;
+        if allocation.contended {
+            self.has_variable = true;
+            return;
+        }
+        slot.is_ordered = way == Way::Ordered;
+        if way == Way::ByAddress && allocation.context.info.costly_svm {
+            slot.address = allocation.address.get().map_or(0, |&address| address as usize);
+        }
     }
 
     /// Sets a slot to an address behind which there is nothing, for a checked kernel to find.
@@ -222,7 +239,7 @@ impl Packer {
                 ))
             })?;
         let (base, within, owner) = (Base::Svm(base), offset as isize, Some(context));
-        Ok(Slot { base, start: 0, size, within, writable: true, is_ordered: true, owner })
+        Ok(Slot { base, start: 0, size, within, writable: true, owner, ..NULL_SLOT })
     }
 
     pub(super) fn block(&self) -> &[u8] {
@@ -242,6 +259,7 @@ impl Packer {
     pub(super) unsafe fn binding(&self, slot: usize) -> Binding<'_> {
         match self.slots[slot].base {
             Base::Null => Binding::Null,
+            _ if self.slots[slot].address != 0 => Binding::Null,
             // SAFETY: the caller vouches for the borrow.
             Base::Buffer(allocation, _) => Binding::Buffer(unsafe { &*allocation }),
             Base::Svm(address) => Binding::Svm(address),

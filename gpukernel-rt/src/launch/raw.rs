@@ -79,6 +79,7 @@ impl Launch<'_> {
             if !instance.learn_from_refusal(&self.demand(program, packer)) {
                 return Err(self.refusal());
             }
+            variants.reconsider();
         }
     }
 

@@ -8,7 +8,7 @@ use super::Bytes;
 use crate::api::Stream;
 use crate::config::LaunchConfig;
 use crate::error::Result;
-use crate::launch::Packer;
+use crate::launch::{Packer, Way};
 use crate::module::Module;
 
 /// A module with variables of its own.
@@ -49,15 +49,9 @@ pub unsafe fn launch(
 }
 
 /// Has a slot point `offset` bytes from the start of `object`, all of which the kernel may reach.
-/// As in C, the pointer may lie outside it. Unless it `is_ordered`, other streams do not wait for it.
-pub fn set_pointer(
-    packer: &mut Packer,
-    slot: usize,
-    object: Bytes<'_>,
-    offset: isize,
-    is_ordered: bool,
-) {
-    packer.pointer_into(slot, object.0, offset, is_ordered);
+/// As in C, the pointer may lie outside it.
+pub fn set_pointer(packer: &mut Packer, slot: usize, object: Bytes<'_>, offset: isize, way: Way) {
+    packer.pointer_into(slot, object.0, offset, way);
 }
 
 /// Gives a checked kernel an address through which it may reach nothing.

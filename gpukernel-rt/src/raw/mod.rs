@@ -11,6 +11,6 @@ pub use memory::{HostMemory, Memory};
 pub use streams::{Facts, Gate, Progress, facts, follow, hold, is_idle, progress, wait_for_event};
 pub use streams::{time_of, wait_for_stream, wait_quietly};
 
-pub use crate::launch::Packer;
+pub use crate::launch::{Packer, Way};
 pub use crate::queue::Rows;
 pub use crate::texture::{Format, Number};

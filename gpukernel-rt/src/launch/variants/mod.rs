@@ -44,6 +44,19 @@ impl Known<'_> {
         Demand { program: &self.kernel.programs[at], info, config, arguments: self.arguments }
     }
 
+    fn outline(&self, forced: Option<Lowering>) -> Option<Outline> {
+        let (config, arguments, layout) = (self.config?, self.arguments?, &self.kernel.layout);
+        // OpenCL C of the user's own takes the sizes of `local` arrays as arguments.
+        let is_plain = self.specialize.is_empty()
+            && layout.textures.is_empty()
+            && self.kernel.programs.iter().all(|program| !program.needs.verbatim);
+        is_plain.then(|| {
+            let distinct = arguments.is_distinct(layout);
+            let pointers = [arguments.has_offsets(), distinct, arguments.points_into_variable()];
+            Outline { config, forced, pointers }
+        })
+    }
+
     /// The offset and the bits of each specialised value.
     fn fixed(&self) -> impl Iterator<Item = (u32, u64)> {
         self.specialize.iter().filter_map(|&index| {
@@ -76,6 +89,17 @@ pub(super) struct Variants {
     suited: Vec<(usize, u32, bool)>,
     /// The native programs that the driver has rejected, each for one shape of block.
     rejected: Vec<(usize, Option<Dim3>)>,
+    /// The latest launch that had no specialised value, and its index in `built`.
+    latest: Option<(Outline, usize)>,
+}
+
+/// All that the choice of a build depends on, for such a launch.
+#[derive(Clone, Copy, PartialEq)]
+struct Outline {
+    config: LaunchConfig,
+    forced: Option<Lowering>,
+    /// Whether pointers have offsets, are distinct, and lead into a variable.
+    pointers: [bool; 3],
 }
 
 impl Variants {
@@ -86,6 +110,26 @@ impl Variants {
         forced: Option<Lowering>,
         known: &Known<'_>,
     ) -> Result<&mut Instance> {
+        let outline = known.outline(forced);
+        let index = match self.latest.filter(|(latest, _)| Some(*latest) == outline) {
+            Some((_, index)) => index,
+            None => self.choose(context, forced, known)?,
+        };
+        self.latest = outline.map(|outline| (outline, index));
+        Ok(&mut self.built[index].1)
+    }
+
+    /// Has the next launch choose again, since a build's limits have changed.
+    pub fn reconsider(&mut self) {
+        self.latest = None;
+    }
+
+    fn choose(
+        &mut self,
+        context: &Context,
+        forced: Option<Lowering>,
+        known: &Known<'_>,
+    ) -> Result<usize> {
         self.list_candidates(context, forced, known)?;
         let mut refusal = Misfit::Waves;
         for place in 0..self.candidates.len() {
@@ -106,7 +150,7 @@ impl Variants {
             if let Some(index) = built {
                 let Instance { fit, room, .. } = self.built[index].1;
                 match demand.check(fit, room) {
-                    Ok(()) => return Ok(&mut self.built[index].1),
+                    Ok(()) => return Ok(index),
                     Err(misfit) => refusal = misfit,
                 }
             }
