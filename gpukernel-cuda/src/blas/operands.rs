@@ -144,7 +144,10 @@ impl Matrix {
             (low, high) = (low + span.min(0), high + span.max(0));
         }
         let alignment = if self.is_listed { size } else { self.ty.real().size() };
-        require(self.address % alignment as u64 == 0, format_args!("{name} is misaligned"))?;
+        require(
+            self.address.is_multiple_of(alignment as u64),
+            format_args!("{name} is misaligned"),
+        )?;
         let bytes = |element: i128| i128::from(self.address) + element * size as i128;
         let lies_within = addresses::find(self.address).is_some_and(|region| {
             bytes(low) >= region.start.into() && bytes(high + 1) <= region.end().into()
@@ -189,7 +192,7 @@ impl Scalar {
                 Code::INVALID_VALUE
                     .because("the pointer mode is the device's, but a scalar is not in its memory")
             })?;
-            require(address % ty.real().size() as u64 == 0, "a scalar is misaligned")?;
+            require(address.is_multiple_of(ty.real().size() as u64), "a scalar is misaligned")?;
             return Ok(Self { address, bits: [0; 16], ty });
         }
         let mut bits = [0; 16];

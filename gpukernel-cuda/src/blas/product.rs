@@ -120,7 +120,7 @@ impl Product {
             };
             let (lines, len) = if is_along_k { (factor.transposed(), k) } else { (*factor, rows) };
             i32::from(is_along_k)
-                | i32::from(lines.lies_in_runs(run) && len as usize % run == 0) << 1
+                | i32::from(lines.lies_in_runs(run) && (len as usize).is_multiple_of(run)) << 1
         };
         let (a_walk, b_walk, name) =
             (walk(&a, output.m), walk(&b, output.n), (kernel.name, Some(a.ty)));
