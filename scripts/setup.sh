@@ -60,6 +60,22 @@ set_up() {
     set_up_cccl || echo "warning: kernels that include Thrust, CUB or libcu++ will not compile" >&2
 }
 
+# What `set_up 19` installs, and an optimised tool, for those who compile many kernels. It sets TOOL,
+# unless that names a tool already.
+set_up_tool() {
+    set_up 19
+    [[ ${TOOL:-} ]] && return
+    cargo build --release --package cargo-gpukernel
+    TOOL=$target/release/cargo-gpukernel
+}
+
+# Prints the folder into which cargo unpacks a crate.
+fetch() {
+    local pattern="${CARGO_HOME:-$HOME/.cargo}/registry/src/*/$1-$2"
+    compgen -G "$pattern" >/dev/null || (cd / && cargo info --quiet "$1@$2" >/dev/null)
+    compgen -G "$pattern" | head -n 1
+}
+
 # AMD's and Intel's compilers for their GPUs. Intel's comes in one package with a driver, which is
 # only unpacked, so that the machine gains no OpenCL platform.
 set_up_gpu_compilers() {
