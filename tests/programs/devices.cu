@@ -34,6 +34,7 @@ int main() {
     PRINT(p.unifiedAddressing);
     PRINT(p.major >= 8 && p.multiProcessorCount > 0 && p.maxThreadsPerMultiProcessor >= p.maxThreadsPerBlock);
     PRINT(p.sharedMemPerBlock <= p.sharedMemPerBlockOptin && p.sharedMemPerBlockOptin <= p.sharedMemPerMultiprocessor);
+    PRINT(p.sharedMemPerBlockOptin >= 64 * 1024);
 #define AGREES(field, name) if ((long long)p.field != attribute(cudaDevAttr##name)) puts(#field " differs from its attribute")
     AGREES(maxThreadsPerBlock, MaxThreadsPerBlock);
     AGREES(maxThreadsDim[2], MaxBlockDimZ);

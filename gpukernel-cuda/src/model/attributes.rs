@@ -10,6 +10,8 @@ use super::device::Device;
 /// The shared memory that a kernel may have without asking, and the most that it may ask for.
 pub(super) const DEFAULT_SHARED: u32 = 48 << 10;
 pub(super) const MOST_SHARED: u32 = 227 << 10;
+/// Every GPU with `mma` grants this much, and code that picks a tile by the limit may have none for less.
+const LEAST_ON_REQUEST: u32 = 64 << 10;
 pub(super) const MOST_BLOCKS_PER_UNIT: u32 = 32;
 
 /// Host code picks kernels by the compute capability, so it must not be below what they were
@@ -52,7 +54,7 @@ impl Device {
             5 | 11 => i32::MAX,                                  // the grid's x; a copy's pitch
             6 | 7 => 65535,                                      // the grid's y and z
             8 => self.shared_bytes().min(DEFAULT_SHARED) as i32, // shared memory of a block
-            81 | 97 => self.shared_bytes() as i32,               // of a unit; on request
+            81 | 97 => self.shared_bytes().max(LEAST_ON_REQUEST) as i32, // of a unit; on request
             9 | 12 | 82 => 65536,                                // constant memory; registers
             10 => 32,                                            // the warp's size
             13 => ask(facts(device).clock_khz),

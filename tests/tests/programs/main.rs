@@ -42,6 +42,7 @@ const VARIANTS: &[Variant] = &[
         by_default: &["assert", "launches", "occupancy", "printf", "stored_pointers"],
         refused: &[],
     },
+    Variant { name: "small", impose: "shared=49152", by_default: &["devices"], refused: &[] },
     Variant {
         name: "no_svm",
         impose: "no-svm",
