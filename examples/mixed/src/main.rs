@@ -22,9 +22,20 @@ unsafe extern "C" {
     fn cublasSetStream_v2(blas: Handle, stream: Handle) -> i32;
     #[rustfmt::skip]
     fn cublasSgemm_v2(
-        blas: Handle, transpose_a: i32, transpose_b: i32, m: i32, n: i32, k: i32,
-        alpha: &f32, a: *const f32, lda: i32, b: *const f32, ldb: i32,
-        beta: &f32, c: *mut f32, ldc: i32,
+        blas: Handle,
+        transpose_a: i32,
+        transpose_b: i32,
+        m: i32,
+        n: i32,
+        k: i32,
+        alpha: &f32,
+        a: *const f32,
+        lda: i32,
+        b: *const f32,
+        ldb: i32,
+        beta: &f32,
+        c: *mut f32,
+        ldc: i32,
     ) -> i32;
 }
 

@@ -1,7 +1,7 @@
 //! The toolkit's folder, as make, CMake and build scripts use it.
 
 use crate::nvcc::LAUNCHER;
-use crate::scratch::{FILL, Run, Scratch, target_folder};
+use crate::scratch::{FILL, Run, Scratch, repository, target_folder};
 
 const MAIN: &str = "#include <stdio.h>\n#include <cuda_runtime_api.h>\nint value(void);\n\
     int main(void) { int found = value(); printf(\"%d %d\", found, cudaGetLastError()); }\n";
@@ -142,4 +142,17 @@ fn the_folder_is_made_once_by_calls_at_the_same_time() {
     );
     let said = scratch.bare(folder.join("bin/nvcc"), "-v -run main.c").succeeds();
     said.mentions(&[&format!("#$ TOP={}\n", folder.display())]);
+}
+
+#[test]
+fn typed_launches_c_launchers_and_cublas_share_memory_and_a_profile() {
+    let (scratch, example) = (Scratch::empty(), repository().join("examples/mixed"));
+    let read = |file| std::fs::read_to_string(example.join(file)).unwrap();
+    for file in ["build.rs", "src/main.rs", "kernels/bias.cu", "kernels/relu.cu"] {
+        scratch.write(file, read(file));
+    }
+    let root = repository().to_str().unwrap();
+    scratch.write("Cargo.toml", read("Cargo.toml").replace("../..", root));
+    let said = scratch.tool("run --profile-kernels").succeeds();
+    said.mentions(&["The layer matches", "add_bias", "relu", "panels_"]);
 }
