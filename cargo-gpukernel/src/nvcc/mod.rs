@@ -40,6 +40,11 @@ pub fn run(arguments: &[OsString], shell: &Shell) -> anyhow::Result<ExitCode> {
     if options.verbose {
         shell.line(answers::settings(&session.toolkit()?));
     }
+    if options.flush_denormals && !options.job.fast_math {
+        shell.warning(
+            "`--ftz=true` has no effect: denormal floats are kept wherever the device keeps them",
+        );
+    }
     let kind = |file| Ok((file, Kind::of(file, options.language.as_deref())?));
     let inputs = options.files().map(kind).collect::<anyhow::Result<Vec<_>>>()?;
     ensure!(!inputs.is_empty(), "no input files; `--help` lists the options");

@@ -60,7 +60,7 @@ pub struct Options {
     pub verbose: bool,
     pub dry_run: bool,
     architectures: Vec<u32>,
-    flush_denormals: bool,
+    pub flush_denormals: bool,
     per_thread_stream: bool,
     /// `-Xcompiler`'s words and the unknown flags, until they are sorted.
     host_words: Vec<String>,
@@ -244,10 +244,6 @@ impl Options {
             let for_linker = self.host_words.extract_if(.., |word| self.unknown.contains(word));
             self.operands.extend(for_linker.map(Operand::Linker));
         }
-        ensure!(
-            !self.flush_denormals || self.job.fast_math,
-            "`--ftz=true` is not supported: denormal floats are kept wherever the device keeps them"
-        );
         self.sort_host_words()?;
         if self.per_thread_stream {
             self.job.macros.push(Macro::Define("CUDA_API_PER_THREAD_DEFAULT_STREAM=1".to_owned()));
@@ -364,7 +360,6 @@ mod tests {
             ("-c --ptx", "`-c` and `--ptx` ask for different outputs"),
             ("-arch=gfx900", "`gfx900` is not a CUDA architecture"),
             ("-gencode code=sm_80", "has no `arch=`"),
-            ("--ftz true", "`--ftz=true` is not supported"),
             ("-optix-ir", "`-optix-ir` is not supported"),
         ] {
             let error = parse(line).err().expect(line).to_string();

@@ -84,7 +84,7 @@ impl Device {
             // managed memory, registered memory and its pointers, cooperative launches and pools.
             15 | 19 | 31 | 40 | 41 | 79 | 80 | 83 | 91 | 95 | 99 | 115 => 1,
             // The features that it lacks, and the facts that OpenCL does not tell.
-            1..=147 => 0,
+            _ if (1..=147).contains(&which) => 0,
             _ => return None,
         })
     }

@@ -68,7 +68,7 @@ impl Copy {
     /// Whether the synchronous call waits for the stream, as it does unless both sides are devices'.
     pub(super) fn involves_host(&self) -> bool {
         let is_on_device = |at| super::addresses::find(at).is_some_and(|it| it.is_on_device());
-        !self.is_empty() && !(is_on_device(self.to) && is_on_device(self.from))
+        !self.is_empty() && [self.to, self.from].map(is_on_device) != [true; 2]
     }
 }
 

@@ -133,7 +133,7 @@ impl Function {
         }
         let obstacle = if !lane.device.inner.limits().svm {
             Some(
-                "has no shared virtual memory; pass them as parameters, or in a struct that is one",
+                "has no shared virtual memory; pass them as parameters or their members, and index no array of them with a variable",
             )
         } else {
             (lane.device.unreachable_loans.load(Ordering::Relaxed) > 0).then_some(

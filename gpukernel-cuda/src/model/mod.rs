@@ -55,7 +55,7 @@ pub(crate) use function::{Arguments, Function, KernelCall, args};
 pub(crate) use gpukernel_rt::__private::raw::Rows;
 pub(crate) use graph::{Graph, Node};
 pub(crate) use handles::Handles;
-pub(crate) use lane::{Lane, is_exiting, synchronize};
+pub(crate) use lane::{is_exiting, synchronize};
 pub(crate) use module::Module;
 pub(crate) use pool::Pool;
 pub(crate) use reset::reset;

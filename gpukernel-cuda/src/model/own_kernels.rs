@@ -35,7 +35,7 @@ fn bytes<const N: usize>(sizes: [usize; N]) -> [[u8; 8]; N] {
 fn shape(rows: Rows, addresses: u64) -> ([[u8; 8]; 4], LaunchConfig) {
     let Rows { extent: [width, height, depth], to, from } = rows;
     let all = addresses as usize | width | to[0] | to[1] | from[0] | from[1];
-    let unit = [16, 4].into_iter().find(|unit| all % unit == 0).unwrap_or(1);
+    let unit = [16, 4].into_iter().find(|&unit| all.is_multiple_of(unit)).unwrap_or(1);
     let count = width / unit * height * depth;
     (bytes([unit, width / unit, height, count]), LaunchConfig::for_num_elems(count))
 }

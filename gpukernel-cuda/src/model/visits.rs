@@ -3,6 +3,7 @@
 //! The bytes go to the device before the launch and come back after it, and the launch waits for
 //! that. So the host never meets the memory while it is away.
 
+use std::collections::btree_map::Entry;
 use std::ptr;
 use std::sync::{Arc, MutexGuard};
 
@@ -45,13 +46,16 @@ impl Visits {
             }
             Backing::Host { in_place, .. } => {
                 let mut in_place = lock(in_place);
-                if !in_place.contains_key(&lane.device.ordinal) {
-                    // SAFETY: freeing the region waits for every device.
-                    let memory =
-                        unsafe { Memory::in_place(&lane.inner, host(region), region.size) }?;
-                    in_place.insert(lane.device.ordinal, memory.map(Arc::new));
-                }
-                if let Some(memory) = &in_place[&lane.device.ordinal] {
+                let known = match in_place.entry(lane.device.ordinal) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(place) => {
+                        // SAFETY: freeing the region waits for every device.
+                        let memory =
+                            unsafe { Memory::in_place(&lane.inner, host(region), region.size) }?;
+                        place.insert(memory.map(Arc::new))
+                    }
+                };
+                if let Some(memory) = known {
                     return Ok(Arc::clone(memory));
                 }
             }

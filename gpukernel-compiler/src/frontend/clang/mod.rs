@@ -117,7 +117,6 @@ impl Job<'_> {
             .current_dir(self.root)
             // Without it, a root that is reached through a link would not match the overlay.
             .env("PWD", self.root)
-            .env("SOURCE_DATE_EPOCH", "0")
             .args(flags.flat_map(|flags| flags.split(' ')))
             .args(self.args)
             .arg("-ivfsoverlay")
@@ -130,6 +129,10 @@ impl Job<'_> {
             .stdin(File::open(&input)?)
             .stdout(File::create(&output)?)
             .stderr(Stdio::piped());
+        // Artifacts are the same whenever they are made. A program's host code may print its date.
+        if !self.flags.iter().any(|flags| flags.contains("--cuda-host-only")) {
+            command.env("SOURCE_DATE_EPOCH", "0");
+        }
         for variable in IGNORED_VARIABLES {
             command.env_remove(variable);
         }
