@@ -108,7 +108,7 @@ fn dependencies_are_rules_for_make() {
     let words = |text: &str| Vec::from_iter(text.replace("\\\n", "").split_whitespace()).join(" ");
     for source in ["src/k.cu", "src/k.cpp"] {
         let mut list = nvcc(&scratch, &format!("-MM -MP -odir out {source}"));
-        let rule = words(&list.arg("-Imy $dir").succeeds().out).replace("o :", "o:");
+        let rule = words(&list.args(["-I", "my $dir"]).succeeds().out).replace("o :", "o:");
         assert_eq!(rule, format!(r"out/k.o: {source} my\ $$dir/value.h my\ $$dir/value.h:"));
     }
 }
