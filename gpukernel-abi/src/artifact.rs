@@ -74,6 +74,10 @@ pub struct PointerSlot {
     /// Likewise, where it takes how many bytes before the pointer may be reached too, as an `i64`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub before_offset: Option<u32>,
+    /// It is known only to be loaded and stored through. A driver's compiler takes a pointer whose
+    /// buffer is null for null itself, so only such a one can be a null buffer plus an address.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub only_followed: bool,
 }
 
 /// What a kernel may do with a pointer or a variable.

@@ -61,6 +61,7 @@ fn collect(types: &Types, ty: TypeId, offset: u32, path: &str, slots: &mut Vec<P
             access: Access::Write,
             length_offset: None,
             before_offset: None,
+            only_followed: false,
         }),
         TypeKind::Array { element, len } => {
             let before = slots.len();

@@ -139,7 +139,9 @@ fn programs(
 ) -> ir::Result<Kernel> {
     let (mut programs, mut nvidia_only) = (Vec::<Program>::new(), None);
     let has_textures = map.sites.iter().any(|site| matches!(site.kind, SiteKind::Texture(_)));
-    layout.pointers.iter_mut().for_each(|slot| slot.access = gpukernel_abi::Access::Unused);
+    for slot in &mut layout.pointers {
+        (slot.access, slot.only_followed) = (gpukernel_abi::Access::Unused, true);
+    }
     for targets in TARGETS.chunk_by(|a, b| a.machine == b.machine) {
         let machine = targets[0].machine;
         if machine.inline_ptx && needs_emulated_barriers(&imported) {
@@ -149,6 +151,7 @@ fn programs(
         let accesses = Accesses::new(&adapted);
         for (index, slot) in (0..).zip(&mut layout.pointers) {
             slot.access = slot.access.max(accesses.of(Root::Slot(index)));
+            slot.only_followed &= accesses.only_follows(Root::Slot(index));
         }
         if !machine.inline_ptx
             && let Some(error) = remaining_asm(&adapted, &imported)

@@ -66,6 +66,7 @@ impl Settings {
                         access: Access::Write,
                         length_offset: Some(self.layout.size),
                         before_offset: None,
+                        only_followed: false,
                     });
                     self.layout.size += 8;
                 }

@@ -20,6 +20,8 @@ pub struct Accesses {
     written: FxHashSet<Root>,
     /// Those whose address is turned into an integer.
     exposed: FxHashSet<Root>,
+    /// Those that anything but an access is given, such as a comparison.
+    inspected: FxHashSet<Root>,
     volatile: FxHashSet<Root>,
     /// Whether threads order their accesses among each other.
     communicates: bool,
@@ -54,6 +56,11 @@ impl Accesses {
             used: roots(|inst| &inst.results),
             written,
             exposed: roots(|inst| &inst.args[..(inst.op == Op::Cast(Cast::PtrToInt)).into()]),
+            inspected: roots(|inst| match inst.op {
+                Op::Copy | Op::Offset { .. } | Op::Select | Op::Call(_) => &[],
+                Op::Load(_) | Op::Store(_) | Op::Atomic(_) => &inst.args[1..],
+                _ => &inst.args,
+            }),
             volatile: roots(|inst| {
                 &inst.args[..matches!(inst.op, Op::Load(mem) if mem.volatile).into()]
             }),
@@ -112,6 +119,10 @@ impl Accesses {
         } else {
             Access::Unused
         }
+    }
+
+    pub fn only_follows(&self, root: Root) -> bool {
+        !self.inspected.contains(&root)
     }
 
     /// Whether the kernel uses a global pointer that it made from an integer or read from memory.

@@ -148,6 +148,7 @@ impl Slots<'_> {
             access: Access::Write,
             length_offset,
             before_offset: None,
+            only_followed: false,
         });
         self.layout.pointers.len() as u32 - 1
     }

@@ -168,6 +168,16 @@ fn checked_mode_adds_bounds_for_each_pointer() {
 }
 
 #[test]
+fn a_pointer_that_is_compared_or_converted_is_more_than_followed() {
+    let source = "__global__ void k(int* a, int* b, int* c, int** d, int* e) {
+        a[1] = b ? e[0] : 2; *d = c; }";
+    let package = Package::new(&[("k.cu", &source)]);
+    let artifact = accepted(gpukernel_compiler::compile(&package.request("k.cu")));
+    let slots = artifact.kernels[0].layout.pointers.iter();
+    assert!(slots.map(|slot| slot.only_followed).eq([true, false, false, true, true]));
+}
+
+#[test]
 fn variables_that_the_host_may_write() {
     let source = "namespace tables { __constant__ float weights[4]; }
         static __device__ int counter;

@@ -50,7 +50,7 @@ impl Function {
         let (instance, mut visits) = (self.module.instance(device), Visits::default());
         self.visit_unnamed(lane, &instance, &mut visits)?;
 
-        let (mut targets, mut wild) = (SmallVec::<[Target; 8]>::new(), Vec::new());
+        let mut targets = SmallVec::<[Target; 8]>::new();
         // CUDA's programs order their own streams, and Rust's leave that to the runtime.
         let is_shared_with_rust = device.is_shared_with_rust.load(Ordering::Relaxed);
         for (slot, declared) in self.pointers().enumerate() {
@@ -65,7 +65,10 @@ impl Function {
             let Some(region) = region else {
                 let error = self.stray(declared, address);
                 if declared.length_offset.is_some() {
-                    wild.push((slot, address));
+                    // A checked kernel fails only if it follows the pointer, which leads to no bytes.
+                    let memory = Arc::new(Memory::new(stream, 1)?);
+                    let offset = address.wrapping_sub(memory.address().unwrap_or(0)) as isize;
+                    targets.push(Target { slot, memory, size: 0, offset });
                     continue;
                 } else if is_shared_with_rust {
                     return Err(error);
@@ -85,19 +88,21 @@ impl Function {
         if self.traits().may_report {
             lane.may_report.store(true, Ordering::Relaxed);
         }
-        let way = match is_shared_with_rust {
+        // Freeing any memory but a visit's waits for the kernels before it.
+        let may_go_by_address = visits.is_empty() && is_small(&config);
+        let way = |slot: usize, size: usize| match is_shared_with_rust {
             true => Way::Ordered,
-            // Freeing any memory but a visit's waits for the kernels before it.
-            false if visits.is_empty() && is_small(&config) => Way::ByAddress,
+            false if may_go_by_address && size > 0 && layout.pointers[slot].only_followed => {
+                Way::ByAddress
+            }
             false => Way::Unordered,
         };
         let pack = |packer: &mut Packer| {
             packer.value(header::SIZE, &block[header::SIZE as usize..]);
             for Target { slot, memory, size, offset } in &targets {
                 let object = memory.bytes().part(0, *size);
-                raw::set_pointer(packer, *slot, object, *offset, way);
+                raw::set_pointer(packer, *slot, object, *offset, way(*slot, *size));
             }
-            wild.iter().for_each(|&(slot, address)| raw::set_wild_pointer(packer, slot, address));
         };
         let (module, constants) = (&instance.inner, &self.traits().specialized);
         // SAFETY: every pointer is cleared or set to memory that `targets` holds. That the kernel is

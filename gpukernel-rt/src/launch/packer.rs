@@ -85,7 +85,7 @@ pub enum Way {
     /// They are not.
     Unordered,
     /// Nor is the driver told of it, where buffers stay in place. The launch is quicker, the kernel
-    /// takes more registers, and the memory must outlive it.
+    /// takes more registers, and the memory must outlive it. The slot must be `only_followed`.
     ByAddress,
 }
 
@@ -170,11 +170,6 @@ impl Packer {
         }
     }
 
-    /// Sets a slot to an address behind which there is nothing, for a checked kernel to find.
-    pub(crate) fn wild_pointer(&mut self, slot: usize, address: u64) {
-        self.slots[slot] = Slot { start: address as usize, ..NULL_SLOT };
-    }
-
     pub(super) fn points_into_variable(&self) -> bool {
         self.has_variable
     }
@@ -209,7 +204,7 @@ impl Packer {
             let mut slot = self.slots[index];
             if let Some(owner) = slot.owner {
                 context.check_owns(owner, format_args!("the buffer for `{}`", declared.path))?;
-            } else if declared.access != Access::Unused && slot.start == 0 {
+            } else if declared.access != Access::Unused {
                 slot = self.stored_address(declared, context)?;
                 self.slots[index] = slot;
             }

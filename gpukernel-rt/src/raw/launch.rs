@@ -53,8 +53,3 @@ pub unsafe fn launch(
 pub fn set_pointer(packer: &mut Packer, slot: usize, object: Bytes<'_>, offset: isize, way: Way) {
     packer.pointer_into(slot, object.0, offset, way);
 }
-
-/// Gives a checked kernel an address through which it may reach nothing.
-pub fn set_wild_pointer(packer: &mut Packer, slot: usize, address: u64) {
-    packer.wild_pointer(slot, address);
-}

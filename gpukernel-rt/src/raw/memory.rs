@@ -36,9 +36,11 @@ impl Memory {
         } else if !context.info.costly_svm {
             return Self::shared(stream, size);
         }
-        let allocation = Allocation::new(context, size)?;
-        let address = address_of(&allocation)?;
-        Ok(Self::whole(allocation, Some(address)))
+        let allocation =
+            Allocation::new(context, checked_size(context, size as u128 + ALIGN as u128)?)?;
+        let start = address_of(&allocation)? as usize;
+        let offset = start.next_multiple_of(ALIGN) - start;
+        Ok(Self { allocation, offset, size, address: Some((start + offset) as u64), under: None })
     }
 
     /// Shared virtual memory, whose address is the host's too while it is [mapped](Self::map).

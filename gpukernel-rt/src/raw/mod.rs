@@ -6,7 +6,7 @@ mod memory;
 mod streams;
 
 pub use bytes::{Bytes, TextureHandle};
-pub use launch::{artifact, is_valid, launch, load, set_pointer, set_wild_pointer};
+pub use launch::{artifact, is_valid, launch, load, set_pointer};
 pub use memory::{HostMemory, Memory};
 pub use streams::{Facts, Gate, Progress, facts, follow, hold, is_idle, progress, wait_for_event};
 pub use streams::{time_of, wait_for_stream, wait_quietly};

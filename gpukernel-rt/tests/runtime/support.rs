@@ -60,6 +60,7 @@ pub fn artifact(
             access: if ty == OUTPUT { Access::Write } else { Access::Read },
             length_offset: None,
             before_offset: None,
+            only_followed: false,
         });
         layout.pointers.extend(slots);
     }
