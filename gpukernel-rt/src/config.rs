@@ -28,7 +28,15 @@ impl Dim3 {
         (u64::from(self.x) * u64::from(self.y)).saturating_mul(self.z.into())
     }
 
+    #[inline]
     fn check(self, what: &str, most: [u32; 3]) -> Result<(), String> {
+        let fits =
+            self.to_array().into_iter().zip(most).all(|(size, most)| (1..=most).contains(&size));
+        if fits { Ok(()) } else { self.explain(what, most) }
+    }
+
+    #[cold]
+    fn explain(self, what: &str, most: [u32; 3]) -> Result<(), String> {
         for ((size, most), axis) in self.to_array().into_iter().zip(most).zip(['x', 'y', 'z']) {
             if size == 0 {
                 return Err(format!("the {what} {self} is empty"));

@@ -1,5 +1,7 @@
 //! Turns CUDA's grid into OpenCL's work-items, in as many enqueues as it takes.
 
+use std::iter;
+
 use gpukernel_abi::convention::SHARED_ALIGN;
 use gpukernel_abi::{DriverArg, Kernel, Target};
 
@@ -84,9 +86,14 @@ impl Geometry {
 
     /// Each enqueue, with the index of its first work-group.
     pub fn parts(&self) -> impl Iterator<Item = (NdRange, [usize; 3])> {
-        let starts = |axis: usize| (0..self.groups[axis]).step_by(self.step[axis]);
-        let rows = starts(2).flat_map(move |z| starts(1).map(move |y| (y, z)));
-        rows.flat_map(move |(y, z)| starts(0).map(move |x| [x, y, z])).map(|origin| {
+        // Counted by hand, since nested ranges would be a tenth of a launch's work.
+        let next = |&(mut origin): &[usize; 3]| {
+            let axis = (0..3).find(|&axis| origin[axis] + self.step[axis] < self.groups[axis])?;
+            origin[..axis].fill(0);
+            origin[axis] += self.step[axis];
+            Some(origin)
+        };
+        iter::successors(Some([0; 3]), next).map(|origin| {
             let size = |axis: usize| self.step[axis].min(self.groups[axis] - origin[axis]);
             let range = NdRange {
                 offset: if self.has_offsets { origin } else { [0; 3] },

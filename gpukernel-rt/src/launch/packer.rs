@@ -109,7 +109,7 @@ const NULL_SLOT: Slot = Slot {
 
 thread_local! {
     /// Kept between launches, so that they allocate nothing.
-    static SPARE: Cell<Packer> = Cell::default();
+    static SPARE: Cell<Option<Box<Packer>>> = const { Cell::new(None) };
 }
 
 impl Packer {
@@ -176,7 +176,7 @@ impl Packer {
 
     /// Lends an empty packer for `layout`.
     pub(super) fn with<R>(layout: &Layout, body: impl FnOnce(&mut Self) -> R) -> R {
-        let mut packer = SPARE.try_with(Cell::take).unwrap_or_default();
+        let mut packer = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
         packer.block.clear();
         packer.block.resize(layout.size as usize, 0);
         packer.slots.clear();
@@ -186,7 +186,7 @@ impl Packer {
         packer.held.given.clear();
         packer.held.reached.clear();
         packer.held.table = None;
-        let _ = SPARE.try_with(|spare| spare.set(packer));
+        let _ = SPARE.try_with(|spare| spare.set(Some(packer)));
         result
     }
 
@@ -284,6 +284,10 @@ impl Packer {
     /// Whether a slot is in shared virtual memory.
     pub(super) fn is_shared(&self, slot: usize) -> bool {
         matches!(self.slots[slot].base, Base::Svm(_))
+    }
+
+    pub(super) fn has_ordered(&self) -> bool {
+        self.slots.iter().any(|slot| slot.is_ordered && slot.base != Base::Null)
     }
 
     pub(super) fn has_offsets(&self) -> bool {

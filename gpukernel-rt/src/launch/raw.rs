@@ -1,13 +1,12 @@
 //! A launch from a packed argument block.
 
-use std::iter::repeat;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use cl3::error_codes as codes;
 use gpukernel_abi::convention::header;
-use gpukernel_abi::{Access, DriverArg, Kernel, Program, texture};
+use gpukernel_abi::{Access, DriverArg, Kernel, Needs, Program, texture};
 
 use super::fit::Demand;
 use super::geometry::{self, Geometry};
@@ -37,6 +36,13 @@ enum Outcome {
     Enqueued,
     /// The driver would not take such work-groups, and nothing has run.
     Refused,
+}
+
+/// Whether the launch reaches no memory whose uses are ordered, as most of the C API's do not.
+fn touches_nothing(program: &Program, packer: &Packer) -> bool {
+    let Needs { indirect_access, heap, textures, .. } = program.needs;
+    let has_variable = || program.args.iter().any(|arg| matches!(arg, DriverArg::Variable(..)));
+    !(packer.has_ordered() || indirect_access || heap || textures || has_variable())
 }
 
 impl Launch<'_> {
@@ -162,9 +168,13 @@ impl Launch<'_> {
             stored = memory.everything(&map);
         }
         let variables = instance.variables.as_deref().unwrap_or_default();
-        // SAFETY: the caller vouches for the borrow.
-        let touches = unsafe { self.touches(program, packer, variables, stored) };
-        let status = command.prepare(touches, reporter)?;
+        let status = if reporter.is_none() && touches_nothing(program, packer) {
+            None
+        } else {
+            // SAFETY: the caller vouches for the borrow.
+            let touches = unsafe { self.touches(program, packer, variables, stored) };
+            command.prepare(touches, reporter)?
+        };
         if let Some(status) = &status {
             packer.value(header::TOKEN, &status.token);
         }
@@ -262,24 +272,30 @@ impl Launch<'_> {
         phases: RangeInclusive<u32>,
     ) -> Result<Outcome> {
         let (kernel, Queue { context, index: stream, .. }) = (self.kernel(), self.queue);
-        for (phase, (range, origin)) in phases.flat_map(|phase| repeat(phase).zip(geometry.parts()))
-        {
+        for phase in phases {
             if phase != 0 {
                 instance.set_phase(&kernel.programs[instance.program], phase)?;
             }
-            instance.set_origin(origin)?;
-            // SAFETY: passed on to the caller.
-            let event = unsafe {
-                driver::enqueue_kernel(command.handle, instance.handle(), &range, profile::is_on())
-            };
-            if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
-                return match (phase, origin) {
-                    (0 | 1, [0, 0, 0]) => Ok(Outcome::Refused),
-                    _ => Err(self.refusal()),
+            for (range, origin) in geometry.parts() {
+                instance.set_origin(origin)?;
+                // SAFETY: passed on to the caller.
+                let event = unsafe {
+                    driver::enqueue_kernel(
+                        command.handle,
+                        instance.handle(),
+                        &range,
+                        profile::is_on(),
+                    )
                 };
-            }
-            if let Some(event) = event.during("clEnqueueNDRangeKernel")? {
-                profile::record(context, stream, Kind::Kernel, &kernel.signature.name, &event);
+                if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
+                    return match (phase, origin) {
+                        (0 | 1, [0, 0, 0]) => Ok(Outcome::Refused),
+                        _ => Err(self.refusal()),
+                    };
+                }
+                if let Some(event) = event.during("clEnqueueNDRangeKernel")? {
+                    profile::record(context, stream, Kind::Kernel, &kernel.signature.name, &event);
+                }
             }
         }
         if let Some(unsaved) = instance.unsaved.take() {

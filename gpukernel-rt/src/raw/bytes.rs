@@ -23,6 +23,7 @@ impl TextureHandle {
 
 impl<'a> Bytes<'a> {
     /// It panics if the part is not within the range.
+    #[inline]
     pub fn part(self, offset: usize, size: usize) -> Self {
         Self(self.0.slice::<u8>(offset..offset + size))
     }

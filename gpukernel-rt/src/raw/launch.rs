@@ -50,6 +50,7 @@ pub unsafe fn launch(
 
 /// Has a slot point `offset` bytes from the start of `object`, all of which the kernel may reach.
 /// As in C, the pointer may lie outside it.
+#[inline]
 pub fn set_pointer(packer: &mut Packer, slot: usize, object: Bytes<'_>, offset: isize, way: Way) {
     packer.pointer_into(slot, object.0, offset, way);
 }

@@ -135,6 +135,7 @@ impl Memory {
     }
 
     /// All of it.
+    #[inline]
     pub fn bytes(&self) -> Bytes<'_> {
         Bytes(self.allocation.span()).part(self.offset, self.size)
     }
