@@ -1,6 +1,7 @@
 //! What the benchmarks share.
 
 pub mod cuda;
+pub mod suite;
 
 use std::process::Command;
 use std::time::{Duration, Instant};

@@ -8,10 +8,9 @@ use gpukernel_abi::convention::define;
 use gpukernel_abi::wave::{Spelling, Wave};
 use gpukernel_abi::{Kernel, Program, Target};
 use gpukernel_benches::Result;
+use gpukernel_benches::suite::arguments::Data;
+use gpukernel_benches::suite::sources::Folder;
 use gpukernel_rt::Dim3;
-
-use crate::arguments::Data;
-use crate::sources::Folder;
 
 /// Each with the width of its waves.
 const CHIPS: [(&str, u32); 2] = [("gfx1030", 32), ("gfx90a", 64)];
@@ -41,7 +40,7 @@ pub fn report(folder: &Folder) -> Result<ExitCode> {
         let artifact = folder.read(case.source)?.swap_remove(0);
         let kernel = artifact.kernels.iter().find(|kernel| case.is_named(&kernel.signature.name));
         let kernel = kernel.ok_or_else(|| format!("the artifact lacks {}", case.kernel))?;
-        let block = (case.launch)(Data(None))?.0.block;
+        let block = (case.launch)(Data::Shape)?.0.block;
         // NVIDIA's program has no state of a lowering's beside them.
         let arrays =
             first_that_fits(kernel, Target::Nvidia, block).map_or(0, |it| it.private_bytes);

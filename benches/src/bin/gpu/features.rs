@@ -1,9 +1,8 @@
 //! The kernels whose time goes into what OpenCL lacks.
 
+use gpukernel_benches::suite::arguments::Arguments;
+use gpukernel_benches::suite::cases::{Case, LEN, arguments};
 use gpukernel_rt::LaunchConfig;
-
-use crate::arguments::Arguments;
-use crate::cases::{Case, LEN, arguments};
 
 const SOURCE: &str = "own/features.cu";
 

@@ -1,11 +1,8 @@
 //! The same CUDA sources through nvcc and through gpukernel, on one NVIDIA GPU.
 
 mod amd;
-mod arguments;
-mod cases;
 mod features;
 mod measure;
-mod sources;
 mod warps;
 
 use std::collections::BTreeSet;
@@ -16,13 +13,13 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use gpukernel_benches::Result;
 use gpukernel_benches::cuda::Cuda;
+use gpukernel_benches::suite::arguments::Gpu;
+use gpukernel_benches::suite::cases::{CASES, Case, SGEMM_TILED};
+use gpukernel_benches::suite::sources::Folder;
 use gpukernel_rt::Device;
 
-use arguments::Gpu;
-use cases::{CASES, Case, SGEMM_TILED};
 use features::FEATURE_CASES;
 use measure::{Times, Way, measure};
-use sources::Folder;
 use warps::WARP_CASES;
 
 struct Table {

@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use gpukernel_abi::{Artifact, Target};
+use gpukernel_benches::suite::arguments::{Arguments, Data, Gpu};
+use gpukernel_benches::suite::cases::Case;
+use gpukernel_benches::suite::sources::Folder;
 use gpukernel_benches::{Result, medians, time};
 use gpukernel_rt::{Kernel, LaunchConfig, Lowering, Module, Stream};
-
-use crate::arguments::{Arguments, Data, Gpu};
-use crate::cases::Case;
-use crate::sources::Folder;
 
 const ROUNDS: usize = 9;
 /// How long one side runs launches back to back, so that the cost of waiting does not count.
@@ -102,8 +101,8 @@ pub fn measure(gpu: &Gpu, folder: &Folder, case: &Case, ways: &[Way]) -> Result<
     }
     let mut function = (gpu.cuda).function(&folder.cubin(case.source), sides[0].kernel.symbol())?;
     function.is_cooperative = has_phases;
-    let (config, mut arguments) = (case.launch)(Data(Some(gpu)))?;
-    let params = Vec::from_iter(arguments.iter().map(|it| it.for_cuda()));
+    let (config, mut arguments) = (case.launch)(Data::Gpu(gpu))?;
+    let params = Vec::from_iter(arguments.iter().map(|it| it.for_peer()));
     let nvcc = |count: u32| {
         // SAFETY: a case's arguments have the types and the sizes that its kernel needs.
         (0..count).try_for_each(|_| unsafe { function.launch(config, &params) })?;

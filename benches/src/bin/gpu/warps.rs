@@ -2,10 +2,11 @@
 //! the rows of most leave some lanes with one element fewer.
 
 use gpukernel_benches::Result;
+use gpukernel_benches::suite::arguments::{Arguments, Data};
+use gpukernel_benches::suite::cases::{
+    CANDLE_MAT_VEC, CANDLE_RMSNORM, CANDLE_SOFTMAX, Case, LEN, REDUCE, arguments,
+};
 use gpukernel_rt::LaunchConfig;
-
-use crate::arguments::{Arguments, Data};
-use crate::cases::{CANDLE_MAT_VEC, CANDLE_RMSNORM, CANDLE_SOFTMAX, Case, LEN, REDUCE, arguments};
 
 type Launch = Result<(LaunchConfig, Arguments)>;
 

@@ -1,12 +1,12 @@
-//! The kernels, their launches and their data. Each moves more bytes than a GPU's cache holds, or
-//! is bound by arithmetic.
+//! The kernels, their launches and their data. On a GPU, each moves more bytes than its cache
+//! holds, or is bound by arithmetic. On a CPU, each takes about a millisecond or a few.
 
 use fastrand::Rng;
-use gpukernel_benches::{Result, random_floats};
 use gpukernel_rt::half::f16;
 use gpukernel_rt::{LaunchConfig, NULL};
 
-use crate::arguments::{Arguments, Array, Data, Output};
+use super::arguments::{Arguments, Array, Data, Output};
+use crate::{Result, check_close, random_floats};
 
 pub struct Case {
     pub source: &'static str,
@@ -24,16 +24,18 @@ impl Case {
     }
 }
 
+#[macro_export]
 macro_rules! arguments {
     ($($argument:expr),*) => {
         Arguments::from([$(Box::new($argument) as _),*])
     };
 }
-pub(crate) use arguments;
+pub use arguments;
 
 const BASICS: &str = "own/basics.cu";
 const PATTERNS: &str = "own/patterns.cu";
 pub const LEN: i32 = 1 << 25;
+pub const CPU_LEN: i32 = 1 << 22;
 
 pub const CASES: [Case; 16] = [
     Case {
@@ -41,8 +43,9 @@ pub const CASES: [Case; 16] = [
         kernel: "saxpy",
         sizes: &["n"],
         launch: |data| {
-            let (x, y) = (data.floats(1, LEN)?, data.results(LEN)?);
-            Ok((thread_for_each(LEN), arguments![LEN, 0.5f32, x, y]))
+            let n = data.on(LEN, 2 * CPU_LEN);
+            let (x, y) = (data.floats(1, n)?, data.results(n)?);
+            Ok((thread_for_each(n), arguments![n, 0.5f32, x, y]))
         },
     },
     Case {
@@ -50,9 +53,10 @@ pub const CASES: [Case; 16] = [
         kernel: "transpose",
         sizes: &["width", "height"],
         launch: |data| {
-            let (input, output) = (data.floats(1, LEN)?, data.results(LEN)?);
-            let config = LaunchConfig::new((8192 / 32, 4096 / 32), (32, 8));
-            Ok((config, arguments![8192, 4096, input, output]))
+            let (width, height) = data.on((8192, 4096), (2080, 1952));
+            let (input, output) = (data.floats(1, width * height)?, data.results(width * height)?);
+            let config = LaunchConfig::new(tiles((width, height), (32, 32)), (32, 8));
+            Ok((config, arguments![width, height, input, output]))
         },
     },
     Case {
@@ -60,9 +64,9 @@ pub const CASES: [Case; 16] = [
         kernel: "sgemm_naive",
         sizes: &["m", "n", "k"],
         launch: |data| {
-            let (n, len) = (2048, 2048 * 2048);
+            let (n, len) = square(data.on(2048, 512));
             let (a, b, c) = (data.floats(1, len)?, data.floats(2, len)?, data.results(len)?);
-            let config = LaunchConfig::new((2048 / 16, 2048 / 16), (16, 16));
+            let config = LaunchConfig::new(tiles((n, n), (16, 16)), (16, 16));
             Ok((config, arguments![n, n, n, a, b, c]))
         },
     },
@@ -73,9 +77,9 @@ pub const CASES: [Case; 16] = [
         kernel: "wmma_gemm",
         sizes: &["n", "k"],
         launch: |data| {
-            let (n, len) = (4096, 4096 * 4096);
+            let (n, len) = square(data.on(4096, 384));
             let (a, b, c) = (data.halves(1, len)?, data.halves(2, len)?, data.results(len)?);
-            let config = LaunchConfig::new((4096 / 128, 4096 / 64), (128, 2));
+            let config = LaunchConfig::new(tiles((n, n), (128, 64)), (128, 2));
             Ok((config, arguments![n, n, a, b, c]))
         },
     },
@@ -84,7 +88,7 @@ pub const CASES: [Case; 16] = [
         kernel: "nbody",
         sizes: &["n"],
         launch: |data| {
-            let n = 1 << 16;
+            let n = data.on(1 << 16, 1 << 12);
             let (bodies, pulls) = (data.floats(1, 4 * n)?, data.results(4 * n)?);
             let config = thread_for_each(n).shared_bytes(256 * 16);
             Ok((config, arguments![n, 0.01f32, bodies, pulls]))
@@ -95,9 +99,10 @@ pub const CASES: [Case; 16] = [
         kernel: "stencil",
         sizes: &["nx", "ny", "nz"],
         launch: |data| {
-            let (input, output) = (data.floats(1, LEN)?, data.results(LEN)?);
-            let config = LaunchConfig::new((512 / 32, 512 / 8), (32, 8));
-            Ok((config, arguments![512, 512, 128, input, output]))
+            let ((n, plane), depth) = (square(data.on(512, 256)), data.on(128, 64));
+            let (input, output) = (data.floats(1, plane * depth)?, data.results(plane * depth)?);
+            let config = LaunchConfig::new(tiles((n, n), (32, 8)), (32, 8));
+            Ok((config, arguments![n, n, depth, input, output]))
         },
     },
     Case {
@@ -105,10 +110,10 @@ pub const CASES: [Case; 16] = [
         kernel: "convolution",
         sizes: &["width", "height", "radius"],
         launch: |data| {
-            let (weights, len) = (data.floats(2, 9 * 9)?, 4096 * 4096);
+            let (weights, (n, len)) = (data.floats(2, 9 * 9)?, square(data.on(4096, 512)));
             let (input, output) = (data.floats(1, len)?, data.results(len)?);
-            let config = LaunchConfig::new((4096 / 32, 4096 / 8), (32, 8));
-            Ok((config, arguments![4096, 4096, 4, weights, input, output]))
+            let config = LaunchConfig::new(tiles((n, n), (32, 8)), (32, 8));
+            Ok((config, arguments![n, n, 4, weights, input, output]))
         },
     },
     Case {
@@ -116,9 +121,10 @@ pub const CASES: [Case; 16] = [
         kernel: "histogram",
         sizes: &["n"],
         launch: |data| {
-            let (input, counts) = (data.input(&bytes(1, 4 * LEN))?, data.output(vec![0u32; 256])?);
+            let n = data.on(4 * LEN, 2 * CPU_LEN);
+            let (input, counts) = (data.input(&bytes(1, n))?, data.output(vec![0u32; 256])?);
             let config = LaunchConfig::new(1024, 256);
-            Ok((config, arguments![4 * LEN, input, counts]))
+            Ok((config, arguments![n, input, counts]))
         },
     },
     Case {
@@ -126,10 +132,11 @@ pub const CASES: [Case; 16] = [
         kernel: "scan",
         sizes: &["n"],
         launch: |data| {
-            let values = Vec::from_iter(bytes(1, LEN).into_iter().map(u32::from));
+            let n = data.on(LEN, CPU_LEN);
+            let values = Vec::from_iter(bytes(1, n).into_iter().map(u32::from));
             let (input, output) = (data.input(&values)?, data.output(values)?);
-            let config = thread_for_each(LEN).shared_bytes(256 * 4);
-            Ok((config, arguments![LEN, input, output]))
+            let config = thread_for_each(n).shared_bytes(256 * 4);
+            Ok((config, arguments![n, input, output]))
         },
     },
     CANDLE_SOFTMAX,
@@ -140,12 +147,14 @@ pub const CASES: [Case; 16] = [
         sizes: &["numel", "num_dims"],
         launch: |data| {
             // The right side has its first two axes swapped.
-            let shape = [[256, 512, 256], [512 * 256, 256, 1], [256, 256 * 256, 1u64]];
+            let (x, y) = data.on((256, 512), (64, 128));
+            let (n, shape) =
+                ((x * y * 256) as i32, [[x, y, 256], [y * 256, 256, 1], [256, x * 256, 1u64]]);
             let shape = data.input(shape.as_flattened())?;
-            let (left, right) = (data.halves(1, LEN)?, data.halves(2, LEN)?);
-            let sums = data.output(vec![f16::MAX; LEN as usize])?;
-            let arguments = arguments![LEN as u64, 3u64, shape, left, right, sums];
-            Ok((LaunchConfig::new(LEN as u32 / 1024, 1024), arguments))
+            let (left, right) = (data.halves(1, n)?, data.halves(2, n)?);
+            let sums = data.output(vec![f16::MAX; n as usize])?;
+            let arguments = arguments![n as u64, 3u64, shape, left, right, sums];
+            Ok((LaunchConfig::new(n as u32 / 1024, 1024), arguments))
         },
     },
     CANDLE_MAT_VEC,
@@ -155,7 +164,9 @@ pub const CASES: [Case; 16] = [
         sizes: &["num_coeffs"],
         launch: |data| {
             // Without signs, no order of the atomics cancels the sum's digits.
-            let values = Vec::from_iter(random_floats(1, 1 << 26).into_iter().map(f32::abs));
+            let values = Vec::from_iter(
+                random_floats(1, data.on(1 << 26, 1 << 23)).into_iter().map(f32::abs),
+            );
             let (len, values) = (values.len() as i64, data.input(&values)?);
             let (sum, semaphore) = (data.results(1)?, data.input(&[0u32])?);
             let input = arguments![arguments![values, len, NULL]];
@@ -170,9 +181,9 @@ pub const SGEMM_TILED: Case = Case {
     kernel: "sgemm_tiled",
     sizes: &["n", "k"],
     launch: |data| {
-        let (n, len) = (4096, 4096 * 4096);
+        let (n, len) = square(data.on(4096, 512));
         let (a, b, c) = (data.floats(1, len)?, data.floats(2, len)?, data.results(len)?);
-        let config = LaunchConfig::new((4096 / 128, 4096 / 128), 256);
+        let config = LaunchConfig::new(tiles((n, n), (128, 128)), 256);
         Ok((config, arguments![n, n, a, b, c]))
     },
 };
@@ -182,9 +193,10 @@ pub const REDUCE: Case = Case {
     kernel: "reduce",
     sizes: &["n"],
     launch: |data| {
-        let (input, sums) = (data.floats(1, 2 * LEN)?, data.results(1024)?);
+        let n = 2 * data.on(LEN, CPU_LEN);
+        let (input, sums) = (data.floats(1, n)?, data.partial_sums(1024)?);
         let config = LaunchConfig::new(1024, 256);
-        Ok((config, arguments![2 * LEN, input, sums]))
+        Ok((config, arguments![n, input, sums]))
     },
 };
 
@@ -193,8 +205,9 @@ pub const CANDLE_SOFTMAX: Case = Case {
     kernel: "softmax_f32",
     sizes: &["n_cols"],
     launch: |data| {
-        let (input, output) = (data.floats(1, LEN)?, data.results(LEN)?);
-        let config = LaunchConfig::new(8192, (1, 32));
+        let n = data.on(LEN, CPU_LEN);
+        let (input, output) = (data.floats(1, n)?, data.results(n)?);
+        let config = LaunchConfig::new(n as u32 / 4096, (1, 32));
         Ok((config, arguments![input, output, 4096]))
     },
 };
@@ -204,9 +217,10 @@ pub const CANDLE_RMSNORM: Case = Case {
     kernel: "rmsnorm_f32",
     sizes: &["n_cols", "block_size"],
     launch: |data| {
-        let (input, output) = (data.floats(1, LEN)?, data.results(LEN)?);
+        let n = data.on(LEN, CPU_LEN);
+        let (input, output) = (data.floats(1, n)?, data.results(n)?);
         let arguments = arguments![input, output, data.floats(2, 4096)?, 4096, 1024, 1e-5f32];
-        Ok((LaunchConfig::new(8192, 1024), arguments))
+        Ok((LaunchConfig::new(n as u32 / 4096, 1024), arguments))
     },
 };
 
@@ -215,7 +229,7 @@ pub const CANDLE_MAT_VEC: Case = Case {
     kernel: "mul_mat_vec_q4_0_q8_1_cuda1",
     sizes: &["ncols_x", "nrows_x", "nrows_y", "nrows_dst"],
     launch: |data| {
-        let (rows, columns) = (1 << 16, 4096);
+        let (rows, columns) = (data.on(1 << 16, 1 << 12), 4096);
         let matrix = data.input(&quantised(rows * columns / 32, 18, 1))?;
         let vector = data.input(&quantised(columns / 32, 36, 2))?;
         let product = data.results(rows)?;
@@ -224,8 +238,18 @@ pub const CANDLE_MAT_VEC: Case = Case {
     },
 };
 
-fn thread_for_each(len: i32) -> LaunchConfig {
-    LaunchConfig::new(len as u32 / 256, 256)
+pub fn thread_for_each(len: i32) -> LaunchConfig {
+    LaunchConfig::new((len as u32).div_ceil(256), 256)
+}
+
+/// The grid that covers `size` with such tiles.
+pub fn tiles(size: (i32, i32), tile: (u32, u32)) -> (u32, u32) {
+    ((size.0 as u32).div_ceil(tile.0), (size.1 as u32).div_ceil(tile.1))
+}
+
+/// A side, and the area.
+pub fn square(side: i32) -> (i32, i32) {
+    (side, side * side)
 }
 
 fn bytes(seed: u64, len: i32) -> Vec<u8> {
@@ -246,9 +270,9 @@ fn quantised(blocks: i32, block_bytes: i32, scales: usize) -> Vec<u8> {
 }
 
 impl Data<'_> {
-    /// Without a GPU, nothing is worth generating.
+    /// Without a device, nothing is worth generating.
     fn len(&self, len: i32) -> usize {
-        self.0.map_or(0, |_| len as usize)
+        if matches!(self, Self::Shape) { 0 } else { len as usize }
     }
 
     pub fn floats(&self, seed: u64, len: i32) -> Result<Option<Array<f32>>> {
@@ -262,5 +286,13 @@ impl Data<'_> {
 
     pub fn results(&self, len: i32) -> Result<Option<Output<f32>>> {
         self.output(random_floats(0, self.len(len)))
+    }
+
+    /// One sum for each block. Plain loops have no blocks, and give just the total.
+    pub fn partial_sums(&self, blocks: i32) -> Result<Option<Output<f32>>> {
+        let Self::Cpu(_) = self else { return self.results(blocks) };
+        self.output_with(random_floats(0, self.len(blocks)), |got, want| {
+            check_close(&[got.iter().sum()], &want[..1], 2e-4)
+        })
     }
 }

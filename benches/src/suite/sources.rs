@@ -6,14 +6,15 @@ use std::process::Command;
 use std::{fs, thread};
 
 use gpukernel_abi::Artifact;
-use gpukernel_benches::{Result, run, tool};
 use walkdir::WalkDir;
 
-use crate::cases::Case;
+use super::cases::Case;
+use crate::{Result, run, tool};
 
 /// Where each subfolder is copied from.
-const ORIGINS: [(&str, &str); 3] = [
+const ORIGINS: [(&str, &str); 4] = [
     ("own", concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/gpu")),
+    ("cpu", concat!(env!("CARGO_MANIFEST_DIR"), "/kernels/cpu")),
     ("candle", env!("CANDLE_KERNELS")),
     ("eigen", "/usr/include/eigen3"),
 ];
