@@ -1,5 +1,8 @@
 //! The lowest layer: OpenCL's handles, and what we know of each driver.
 
+#[allow(dead_code)]
+pub(crate) mod background;
+mod exit;
 pub(crate) mod fork;
 mod handles;
 mod icd;
