@@ -30,7 +30,7 @@ pub fn root() -> Option<PathBuf> {
 }
 
 /// The hash of everything that a value depends on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Key(blake3::Hash);
 
 impl Key {

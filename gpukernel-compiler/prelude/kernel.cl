@@ -131,7 +131,12 @@ typedef union {
 
 // Starts a kernel that has no barrier. PoCL 7 puts barriers of its own into loops that all
 // work-items run, and then drops parts of some. After this it cannot tell that they all do.
-#ifdef POCL_DEVICE_ADDRESS_BITS
+// Under `cpu` the runtime has PoCL run its code for any size of work-group, which is as good as that
+// for one work-item only if the loops over work-items are known to run once.
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(GK_CPU)
+#define GK_ALONE(axis) __builtin_assume(get_local_size(axis) == 1), __builtin_assume(get_local_id(axis) == 0)
+#define GK_WITHOUT_BARRIERS GK_ALONE(0), GK_ALONE(1), GK_ALONE(2); if (get_global_id(0) == (size_t)-1) return
+#elif defined(POCL_DEVICE_ADDRESS_BITS)
 #define GK_WITHOUT_BARRIERS if (get_global_id(0) == (size_t)-1) return
 #else
 #define GK_WITHOUT_BARRIERS

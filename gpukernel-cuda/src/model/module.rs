@@ -25,6 +25,8 @@ pub(crate) struct Module {
     instances: Mutex<BTreeMap<usize, Arc<Instance>>>,
     /// The host's copies of the managed variables, with their indices.
     pub(super) shadows: Vec<(usize, Loan)>,
+    /// Whether its first use on a device builds all of its kernels.
+    is_eager: bool,
 }
 
 /// What launches need to know of a kernel, and what programs have set.
@@ -66,13 +68,18 @@ impl Module {
             arch,
             instances: Mutex::default(),
             shadows: Vec::new(),
+            is_eager: false,
         }
     }
 
     /// Reads either form of an image.
     pub fn from_image(bytes: &[u8]) -> Result<Self> {
         let read = |image: Image| Ok(Self::new(Artifact::from_bytes(&image.artifact)?, image.arch));
-        Image::read(bytes).and_then(read).map_err(|error| Code::INVALID_IMAGE.because(error))
+        let module = Image::read(bytes)
+            .and_then(read)
+            .map_err(|error| Code::INVALID_IMAGE.because(error))?;
+        let is_eager = std::env::var_os("CUDA_MODULE_LOADING").is_some_and(|it| it == "EAGER");
+        Ok(Self { is_eager, ..module })
     }
 
     /// The kernels of a `#[kernel] mod`, with variables of their own.
@@ -146,6 +153,11 @@ impl Module {
         let inner = raw::load(self.artifact.clone());
         let instance = Arc::new(Instance { epoch, variables: Mutex::default(), inner });
         instances.insert(device.ordinal, Arc::clone(&instance));
+        drop(instances);
+        if self.is_eager {
+            // A kernel that cannot be built says so when it is launched.
+            let _ = instance.inner.build(&device.inner);
+        }
         instance
     }
 }

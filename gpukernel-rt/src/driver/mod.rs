@@ -1,11 +1,11 @@
 //! The lowest layer: OpenCL's handles, and what we know of each driver.
 
-#[allow(dead_code)]
 pub(crate) mod background;
 mod exit;
 pub(crate) mod fork;
 mod handles;
 mod icd;
+pub(crate) mod pocl;
 mod table;
 
 pub(crate) use handles::{ClEvent, ClMem, During, NdRange, enqueue_kernel, marker};

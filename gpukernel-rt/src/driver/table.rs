@@ -49,6 +49,8 @@ pub(crate) struct Driver {
     pub wide_addresses: Option<&'static str>,
     /// It starts a kernel without waiting for `clFlush`.
     pub starts_unflushed: bool,
+    /// It makes machine code when a kernel is enqueued, for that work-group alone.
+    pub compiles_at_enqueue: bool,
     /// The prelude has its compiler's own fences, and its volatile accesses reach other blocks.
     pub own_fences: bool,
     /// It has fences of the device's scope, although it may report only the work-group's.
@@ -87,6 +89,7 @@ const OTHER: Driver = Driver {
     tick: (1, 1),
     wide_addresses: None,
     starts_unflushed: false,
+    compiles_at_enqueue: false,
     own_fences: false,
     understates_fences: false,
     folds_zeros: false,
@@ -105,6 +108,7 @@ pub(super) static DRIVERS: [Driver; 11] = [
         // It advertises shuffles, but they are wrong when only one warp makes them.
         unfit_sub_groups: Some("PoCL's sub-groups, where it has any, do not behave as warps"),
         starts_unflushed: true,
+        compiles_at_enqueue: true,
         own_fences: true,
         // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
         options: "-cl-std=CL1.2",

@@ -157,6 +157,7 @@ pub(super) const RELOCATE: Recipe<'static> = Recipe {
     source: include_str!("relocate.cl"),
     options: "",
     entry: "relocate",
+    one_work_item: true,
 };
 
 /// Only a kernel can learn the device address of a buffer.

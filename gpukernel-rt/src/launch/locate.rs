@@ -15,8 +15,13 @@ use crate::error::Result;
 use crate::memory::Allocation;
 use crate::util::lock;
 
-const LOCATE: Recipe<'static> =
-    Recipe { name: "locate", source: include_str!("locate.cl"), options: "", entry: "locate" };
+const LOCATE: Recipe<'static> = Recipe {
+    name: "locate",
+    source: include_str!("locate.cl"),
+    options: "",
+    entry: "locate",
+    one_work_item: true,
+};
 
 struct Locator {
     kernel: ParentOwned<ClKernel>,

@@ -9,6 +9,7 @@ mod instance;
 mod loaded;
 mod locate;
 mod lowering;
+mod notice;
 mod packer;
 mod phases;
 mod quirks;

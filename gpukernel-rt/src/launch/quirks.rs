@@ -17,8 +17,13 @@ use crate::error::{Error, Result};
 
 static SOUND_FMA: PerDevice<OnceLock<bool>> = PerDevice::new();
 
-const FUSED: Recipe<'static> =
-    Recipe { name: "fused", source: include_str!("fma.cl"), options: "", entry: "fused" };
+const FUSED: Recipe<'static> = Recipe {
+    name: "fused",
+    source: include_str!("fma.cl"),
+    options: "",
+    entry: "fused",
+    one_work_item: true,
+};
 
 /// The definitions that go before the program.
 pub(super) fn definitions(program: &Program, context: &Context) -> String {

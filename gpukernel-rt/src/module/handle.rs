@@ -24,7 +24,7 @@ struct Shared {
 
 impl Module {
     /// Reads an artifact, such as `cargo gpukernel compile` writes. Nothing is built until it is
-    /// launched. Each module made this way has variables of its own.
+    /// launched, or [asked for](Self::build). Each module made this way has variables of its own.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         Ok(Self::new(Artifact::from_bytes(bytes)?, Arc::default()))
     }

@@ -1,5 +1,6 @@
 //! Modules, and their kernels and variables by name.
 
+mod ahead;
 mod arg;
 mod describe;
 mod embedded;

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod artifacts;
+mod builds;
 mod environment;
 mod faults;
 #[cfg(unix)]

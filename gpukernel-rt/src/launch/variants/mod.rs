@@ -277,6 +277,7 @@ impl Variants {
             source: &source,
             options: &options(program, wave, key.fit, &context.info),
             entry: &program.entry,
+            one_work_item: program.target == Target::Cpu && !program.needs.verbatim,
         };
         let built = recipe.build(context)?;
         let instance = Instance::new(context, built, at, program, key.fit, block_in_buffer);

@@ -47,7 +47,8 @@ pub(super) fn run(
     source: &str,
     options: &str,
 ) -> Result<Option<String>> {
-    let recipe = Recipe { name: "check_waves", source, options, entry: "check_waves" };
+    let recipe =
+        Recipe { name: "check_waves", source, options, entry: "check_waves", one_work_item: false };
     let kernel = match recipe.build(context) {
         Ok(built) => built.kernel,
         Err(Error::Build { log, .. }) => {
