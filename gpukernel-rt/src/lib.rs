@@ -19,6 +19,7 @@
 //! |---|---|
 //! | `GPUKERNEL_DEVICE` | the default device: an index into [`Device::all`], or part of a name |
 //! | `GPUKERNEL_LOWERING` | forces a [`Lowering`]: `native`, `portable` or `cpu` |
+//! | `GPUKERNEL_SPECIALIZE` | `0` keeps every kernel on its general build |
 //! | `GPUKERNEL_CACHE` | the folder that keeps built programs |
 
 #![warn(missing_docs)]

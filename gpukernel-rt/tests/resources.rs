@@ -63,6 +63,10 @@ fn a_steady_launch_allocates_nothing() {
     };
     round(0);
     round(1);
+    while !specialised.is_settled(streams[0].device()).unwrap() {
+        round(1);
+        thread::sleep(std::time::Duration::from_millis(5));
+    }
     assert_eq!((2..50).map(round).sum::<usize>(), 0);
 }
 

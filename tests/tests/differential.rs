@@ -111,7 +111,7 @@ fn random_kernels_agree_with_the_host() {
 fn random_kernels_in_checked_mode_agree_with_the_host() {
     let subject = Subject::compiled(&write_batch(4, 4, 1), true);
     subject.agrees();
-    let said = subject.on_lesser_device("threads=24,shared=8", &[]);
+    let said = subject.on_lesser_device("threads=24,shared=8,specialized", &[]);
     assert_eq!(said.matches("\nok portable ").count(), subject.launches, "{said}");
 }
 

@@ -25,7 +25,7 @@ fn is_in_share(number: i32) -> bool {
 #[test]
 fn as_on_a_small_gpu() {
     let mut again = Command::new(env::current_exe().unwrap());
-    again.env("GPUKERNEL_IMPOSE", "gpu,threads=256,shared=32768");
+    again.env("GPUKERNEL_IMPOSE", "gpu,threads=256,shared=32768,specialized");
     let output = again.args(["every_edge", "pointers", "any_step"]).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
     assert!(output.status.success() && report.contains(" 5 passed"), "{report}");

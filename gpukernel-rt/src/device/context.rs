@@ -109,6 +109,7 @@ fn discover() -> Result<Vec<Context>> {
             let obstacle = match Info::read(&platform, &device) {
                 Ok(mut info) => {
                     impose::from_environment(&mut info, found.len() + unusable.len())?;
+                    info.tiering = info.tiering.unless_turned_off()?;
                     info.limits.max_threads = info.max_threads();
                     let Some(obstacle) = info.obstacle(&device) else {
                         found.push(Context::new(found.len(), device, info));

@@ -38,6 +38,7 @@ pub(crate) fn apply(list: &str, info: &mut Info) -> Result<()> {
 fn flag(name: &str, info: &mut Info) -> Option<()> {
     match name {
         "gpu" => info.prefers_thread_loops = false,
+        "specialized" => info.tiering = super::Tiering::AtOnce,
         "no-ptx" => info.ptx = None,
         "no-intel-shuffle" => info.waves.retain(|wave| wave.spelling != Spelling::Intel),
         "no-khronos-shuffle" => info.waves.retain(|wave| wave.spelling != Spelling::Khronos),

@@ -5,7 +5,7 @@ use gpukernel_abi::wave::{Spelling, Wave};
 use opencl3::device::{self as cl, Device as ClDevice};
 use opencl3::platform::Platform;
 
-use super::{Fences, waves};
+use super::{Fences, Tiering, waves};
 use crate::driver::{Driver, Identity};
 
 /// What sort of processor a device is.
@@ -93,6 +93,7 @@ pub(crate) struct Info {
     pub sub_group_options: Option<&'static str>,
     /// The ways in which it claims to run wave programs, best first.
     pub waves: Vec<Wave>,
+    pub tiering: Tiering,
     /// Everything that a built program depends on.
     pub identity: String,
 }
@@ -192,6 +193,8 @@ impl Info {
             ),
             sub_group_options,
             waves,
+            // A simulator's times mean nothing, and it crashes under several threads.
+            tiering: if driver.simulator { Tiering::Off } else { Tiering::On },
         })
     }
 

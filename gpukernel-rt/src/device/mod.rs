@@ -5,6 +5,7 @@ mod context;
 mod fences;
 pub(crate) mod impose;
 mod info;
+mod tiering;
 mod waves;
 
 pub(crate) use choice::default_context;
@@ -13,3 +14,4 @@ pub(crate) use context::{Context, PerDevice};
 pub(crate) use fences::{DeviceFence, Fences};
 pub(crate) use info::Info;
 pub use info::{DeviceKind, Limits};
+pub(crate) use tiering::Tiering;

@@ -3,6 +3,11 @@
 
 use gpukernel_abi::wave::Spelling;
 
+use super::handles::NdRange;
+
+/// A variable of the environment, and its value.
+type Setting = (&'static str, String);
+
 /// What a device says of itself.
 pub(crate) struct Identity<'a> {
     pub platform: &'a str,
@@ -67,6 +72,8 @@ pub(crate) struct Driver {
     pub buffered_scheduler_options: &'static str,
     /// The room for `printf` records in a status buffer.
     pub log_bytes: usize,
+    /// It makes machine code for each kind of enqueue when it meets one, unless it is told of them so.
+    pub ranges_to_build: Option<fn(&[NdRange]) -> Setting>,
 }
 
 /// A driver that has no row. Each row lists how it differs from this one.
@@ -98,6 +105,7 @@ const OTHER: Driver = Driver {
     options: "",
     buffered_scheduler_options: "",
     log_bytes: 8 << 20,
+    ranges_to_build: None,
 };
 
 /// The first row that recognises a device is its driver's.
@@ -112,6 +120,7 @@ pub(super) static DRIVERS: [Driver; 11] = [
         own_fences: true,
         // PoCL 7 would default to 3.0, where an unqualified pointer is a generic one.
         options: "-cl-std=CL1.2",
+        ranges_to_build: Some(ranges_for_pocl),
         ..OTHER
     },
     Driver {
@@ -205,6 +214,15 @@ pub(super) static DRIVERS: [Driver; 11] = [
         ..OTHER
     },
 ];
+
+fn ranges_for_pocl(ranges: &[NdRange]) -> Setting {
+    let name = |&NdRange { offset, global, local: [x, y, z] }: &NdRange| {
+        let offset = if offset == [0; 3] { "-goffs0" } else { "" };
+        let size = if global.iter().all(|&size| size < 65535) { "-smallgrid" } else { "" };
+        format!("{x}-{y}-{z}{offset}{size}")
+    };
+    ("POCL_BINARY_SPECIALIZE_WG", Vec::from_iter(ranges.iter().map(name)).join(","))
+}
 
 impl Driver {
     pub fn of(device: &Identity<'_>) -> &'static Self {

@@ -94,7 +94,6 @@ impl Recipe<'_> {
     }
 
     /// The kernel, if the cache has it.
-    #[allow(dead_code)]
     pub fn load(&self, context: &Context) -> Option<ClKernel> {
         self.load_at(context, self.key(context))
     }
@@ -108,7 +107,7 @@ impl Recipe<'_> {
     }
 
     /// Whether the machine code in its binary serves every launch, as well as any other would.
-    fn runs_general_code(&self, context: &Context) -> bool {
+    pub fn runs_general_code(&self, context: &Context) -> bool {
         let info = &context.info;
         self.one_work_item && info.driver.compiles_at_enqueue && info.kind == DeviceKind::Cpu
     }

@@ -22,7 +22,7 @@ pub(super) struct Demand<'a> {
 }
 
 /// What a build leaves a launch, which can be less than the device and the artifact promise.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Room {
     pub work_items: usize,
     /// The `local` memory that the build takes without its arguments.

@@ -3,6 +3,7 @@
 use std::ffi::{CString, c_void};
 use std::ptr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use cl3::kernel as cl;
 use cl3::types::{cl_kernel, cl_mem};
@@ -14,9 +15,10 @@ use super::fit::{Demand, Fit, Room};
 use super::geometry::Geometry;
 use super::heap::Heap;
 use super::packer::{Binding, Packer};
+use super::waves;
 use crate::device::Context;
-use crate::driver::During;
 use crate::driver::fork::ParentOwned;
+use crate::driver::{ClEvent, Driver, During};
 use crate::error::Result;
 use crate::memory::{AddressMap, Allocation};
 use crate::queue::{Command, Scratch, Status};
@@ -44,6 +46,38 @@ pub(super) struct Instance {
     pub variables: Option<Vec<Option<Arc<Allocation>>>>,
     /// The generation of the shared virtual memory that the driver has been told of.
     svm_generation: u64,
+    /// For numbers of threads, what the driver has said of its sub-groups.
+    widths: Vec<(u32, Option<u32>)>,
+    /// It is there during a launch that is to be timed.
+    pub stopwatch: Option<Stopwatch>,
+}
+
+/// The events of a launch's first and last enqueues.
+#[derive(Default)]
+pub(super) struct Stopwatch(Option<(ClEvent, Option<ClEvent>)>);
+
+impl Stopwatch {
+    pub fn add(&mut self, event: ClEvent) {
+        match &mut self.0 {
+            Some((_, last)) => *last = Some(event),
+            none => *none = Some((event, None)),
+        }
+    }
+
+    fn last(&self) -> Option<&ClEvent> {
+        self.0.as_ref().map(|(first, last)| last.as_ref().unwrap_or(first))
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.last().is_none_or(|event| event.has_ended().unwrap_or(true))
+    }
+
+    /// A launch that has failed has none.
+    pub fn time(&self, driver: &Driver) -> Option<Duration> {
+        let start = self.0.as_ref()?.0.start_ns(driver).ok()?;
+        let time = self.last()?.end_ns(driver).ok()?.checked_sub(start)?;
+        (time > 0).then(|| Duration::from_nanos(time))
+    }
 }
 
 impl Instance {
@@ -87,11 +121,23 @@ impl Instance {
             set: vec![UNKNOWN; program.args.len()],
             variables: None,
             svm_generation: 0,
+            widths: Vec::new(),
+            stopwatch: None,
         }
     }
 
     pub fn handle(&self) -> cl_kernel {
         self.kernel.get()
+    }
+
+    /// The width of the sub-groups in a work-group of that many threads.
+    pub fn sub_group_width(&mut self, context: &Context, threads: u32) -> Option<u32> {
+        if let Some(&(_, width)) = self.widths.iter().find(|(known, _)| *known == threads) {
+            return width;
+        }
+        let width = waves::sub_group_width(context, self.handle(), threads);
+        self.widths.push((threads, width));
+        width
     }
 
     /// After the driver has refused a launch, believes as much of what it reports as explains that.

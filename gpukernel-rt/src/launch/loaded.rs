@@ -1,13 +1,13 @@
 //! An artifact with its builds and its variables.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use gpukernel_abi::Artifact;
 
 use super::Lowering;
 use super::globals::Globals;
-use super::variants::{Known, Variants};
-use crate::config::LaunchConfig;
+use super::variants::{Known, Variants, review};
+use crate::config::{LaunchConfig, WARP};
 use crate::device::Context;
 use crate::error::Result;
 use crate::memory::Allocation;
@@ -17,7 +17,7 @@ use crate::util::lock;
 pub(crate) struct Loaded {
     pub artifact: Arc<Artifact>,
     /// For each kernel, for each device.
-    variants: Vec<OnceLock<Vec<Mutex<Variants>>>>,
+    variants: Vec<OnceLock<Vec<Arc<Mutex<Variants>>>>>,
     pub(super) globals: Arc<Globals>,
 }
 
@@ -31,10 +31,13 @@ impl Loaded {
         &self,
         kernel: usize,
         context: &Context,
-    ) -> Result<MutexGuard<'_, Variants>> {
+    ) -> Result<&Arc<Mutex<Variants>>> {
         let devices = Context::all()?.iter();
-        let all = self.variants[kernel].get_or_init(|| devices.map(|_| Mutex::default()).collect());
-        Ok(lock(&all[context.index]))
+        let all = self.variants[kernel].get_or_init(|| {
+            review::prepare();
+            devices.map(|_| Arc::default()).collect()
+        });
+        Ok(&all[context.index])
     }
 
     /// A variable's memory on the queue's device.
@@ -43,10 +46,15 @@ impl Loaded {
     }
 
     /// Builds a kernel's general program.
-    pub fn build(&self, kernel: usize, context: &Context, forced: Option<Lowering>) -> Result<()> {
-        let mut variants = self.variants(kernel, context)?;
-        let instance = variants.select(context, forced, &self.known(kernel, None))?;
-        if let Some(unsaved) = instance.unsaved.take() {
+    pub fn build(
+        &self,
+        kernel: usize,
+        context: &'static Context,
+        forced: Option<Lowering>,
+    ) -> Result<()> {
+        let mut variants = lock(self.variants(kernel, context)?);
+        let known = self.known(kernel, context, forced, LaunchConfig::new(1, WARP));
+        if let Some(unsaved) = variants.select(&known)?.general.unsaved.take() {
             unsaved.save();
         }
         Ok(())
@@ -56,18 +64,28 @@ impl Loaded {
     pub fn lowering(
         &self,
         kernel: usize,
-        context: &Context,
+        context: &'static Context,
         forced: Option<Lowering>,
         config: &LaunchConfig,
     ) -> Result<Lowering> {
         super::geometry::check_config(&self.artifact.kernels[kernel], config)?;
-        let known = self.known(kernel, Some(*config));
-        self.variants(kernel, context)?.lowering(context, forced, &known)
+        lock(self.variants(kernel, context)?)
+            .lowering(&self.known(kernel, context, forced, *config))
     }
 
-    pub(super) fn known(&self, kernel: usize, config: Option<LaunchConfig>) -> Known<'_> {
-        let artifact = &self.artifact;
-        let kernel = &artifact.kernels[kernel];
-        Known { artifact, kernel, config, arguments: None, specialize: &[] }
+    /// Whether more launches like the kernel's latest would bring no other build.
+    pub fn is_settled(&self, kernel: usize, context: &Context) -> Result<bool> {
+        Ok(lock(self.variants(kernel, context)?).is_settled())
+    }
+
+    pub(super) fn known(
+        &self,
+        kernel: usize,
+        context: &'static Context,
+        forced: Option<Lowering>,
+        config: LaunchConfig,
+    ) -> Known<'_> {
+        let (artifact, kernel) = (&self.artifact, &self.artifact.kernels[kernel]);
+        Known { artifact, kernel, context, forced, config, arguments: None }
     }
 }

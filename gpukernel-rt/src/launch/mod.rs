@@ -1,6 +1,9 @@
 //! A launch without types: check its shape, choose and build a program, and enqueue it.
 
+mod apart;
+mod blueprint;
 mod build;
+mod facts;
 mod fit;
 mod geometry;
 mod globals;
@@ -15,6 +18,7 @@ mod phases;
 mod quirks;
 mod raw;
 mod textures;
+mod tiers;
 mod variants;
 pub(crate) mod waves;
 

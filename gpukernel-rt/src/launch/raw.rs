@@ -8,11 +8,12 @@ use cl3::error_codes as codes;
 use gpukernel_abi::convention::header;
 use gpukernel_abi::{Access, DriverArg, Kernel, Needs, Program, texture};
 
+use super::facts::Packed;
 use super::fit::Demand;
 use super::geometry::{self, Geometry};
 use super::instance::Instance;
 use super::phases::Phases;
-use super::variants::Known;
+use super::variants::{Build, Known, review};
 use super::{Heap, Loaded, Lowering, Packer};
 use crate::config::LaunchConfig;
 use crate::driver::{self, During};
@@ -20,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::memory::{Allocation, Region, SharedMemory};
 use crate::profile::{self, Kind};
 use crate::queue::{Command, Queue, Reporter, Role, Touch};
+use crate::util::lock;
 
 pub(crate) struct Launch<'a> {
     pub module: &'a Loaded,
@@ -72,20 +74,32 @@ impl Launch<'_> {
         geometry::check_config(kernel, &config)?;
         super::textures::bind(packer, &kernel.layout, queue)?;
         packer.finish(&kernel.layout, context, &config)?;
-        let mut variants = module.variants(index, context)?;
+        let shared = module.variants(index, context)?;
+        let mut variants = lock(shared);
         loop {
-            let known =
-                Known { arguments: Some(packer), specialize, ..module.known(index, Some(config)) };
-            let instance = variants.select(context, self.forced, &known)?;
+            let packed = Packed { packer, layout: &kernel.layout, block: config.block, specialize };
+            let known = module.known(index, context, self.forced, config);
+            let Build { general, tiers, .. } =
+                variants.select(&Known { arguments: Some(packed), ..known })?;
+            let program = &kernel.programs[general.program];
+            let instance = match tiers {
+                Some(tiers) => tiers.choose(general, &packed, &self.demand(program, packer)),
+                None => &mut *general,
+            };
             // SAFETY: passed on to the caller.
             if let Outcome::Enqueued = unsafe { self.run_on(instance, packer) }? {
+                let stopwatch = instance.stopwatch.take();
+                if tiers.as_mut().is_some_and(|tiers| tiers.enqueued(stopwatch)) {
+                    review::list(shared, &mut variants);
+                }
                 return Ok(());
             }
-            let program = &kernel.programs[instance.program];
-            if !instance.learn_from_refusal(&self.demand(program, packer)) {
-                return Err(self.refusal());
+            if !tiers.as_mut().is_some_and(|tiers| tiers.refused()) {
+                if !general.learn_from_refusal(&self.demand(program, packer)) {
+                    return Err(self.refusal());
+                }
+                variants.reconsider();
             }
-            variants.reconsider();
         }
     }
 
@@ -284,7 +298,7 @@ impl Launch<'_> {
                         command.handle,
                         instance.handle(),
                         &range,
-                        profile::is_on(),
+                        profile::is_on() || instance.stopwatch.is_some(),
                     )
                 };
                 if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
@@ -295,6 +309,7 @@ impl Launch<'_> {
                 }
                 if let Some(event) = event.during("clEnqueueNDRangeKernel")? {
                     profile::record(context, stream, Kind::Kernel, &kernel.signature.name, &event);
+                    instance.stopwatch.iter_mut().for_each(|it| it.add(event.clone()));
                 }
             }
         }

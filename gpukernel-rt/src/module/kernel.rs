@@ -43,7 +43,8 @@ impl Kernel {
     }
 
     /// This kernel with the named scalar parameters made constants, which lets the driver unroll
-    /// and fold. The first 32 sets of values each cost a build; later ones run the general program.
+    /// and fold. The first 32 sets of values each get a build in the background, without having to
+    /// prove steady. Until it is there, or if it is slower, they run the general program.
     pub fn specialize(&self, parameters: &[&str]) -> Result<Self> {
         let (params, types) = (&self.signature().params, &self.module.artifact().types);
         let mut specialized = self.clone();
@@ -76,8 +77,7 @@ impl Kernel {
         Ok(specialized)
     }
 
-    /// Has the device's driver build the kernel's general program, without a launch. A launch may
-    /// still build a variant for its block shape and arguments.
+    /// Has the device's driver build the kernel's general program, without a launch.
     pub fn build(&self, device: &Device) -> Result<()> {
         self.module.loaded().build(self.index, device.context, device.forced)
     }
@@ -86,6 +86,12 @@ impl Kernel {
     /// device's waves, it builds the kernel.
     pub fn lowering(&self, device: &Device, config: LaunchConfig) -> Result<Lowering> {
         self.module.loaded().lowering(self.index, device.context, device.forced, &config)
+    }
+
+    /// For benchmarks: whether more launches like the latest on the device would bring no other build.
+    #[doc(hidden)]
+    pub fn is_settled(&self, device: &Device) -> Result<bool> {
+        self.module.loaded().is_settled(self.index, device.context)
     }
 
     /// Enqueues the kernel. `args` are checked against its C++ parameters, as [`Arg`] says. A fault

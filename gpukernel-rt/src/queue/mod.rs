@@ -30,6 +30,7 @@ pub(crate) use kernel::{Role, Status, Touch};
 pub(crate) use lease::Lease;
 pub(crate) use mapping::Mapping;
 pub(crate) use pinned::Pinned;
+pub(crate) use report::after_each_wait;
 pub use rows::Rows;
 pub(crate) use svm::SharedAllocation;
 pub(crate) use watches::Reporter;

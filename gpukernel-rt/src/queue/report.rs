@@ -1,11 +1,20 @@
 //! What a thread is told when it has waited for a queue.
 
+use std::sync::OnceLock;
+
 use super::claims::{Claim, Client, Party};
 use super::handle::Queue;
 use super::watches;
 use crate::blame::{Caller, Failure, Outcome, Suspect};
 use crate::error::{Error, Result};
 use crate::util::lock;
+
+static AFTER_WAIT: OnceLock<fn()> = OnceLock::new();
+
+/// Has every thread that has waited for a queue call `hook`. There is room for one.
+pub(crate) fn after_each_wait(hook: fn()) {
+    AFTER_WAIT.get_or_init(|| hook);
+}
 
 /// Whose launches a thread has waited for, beside its own.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,6 +49,7 @@ impl Queue {
         received: impl Iterator<Item = &'a Suspect>,
     ) -> Result<()> {
         self.collect(number)?;
+        AFTER_WAIT.get().inspect(|hook| hook());
         let mut received = received.peekable();
         if received.peek().is_none() && self.timeline()?.claims.is_empty() {
             return Ok(());

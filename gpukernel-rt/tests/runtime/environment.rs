@@ -42,10 +42,11 @@ fn adds() {
 #[test]
 fn a_bad_setting_is_named() {
     let empty = tempfile::tempdir().unwrap();
-    let cases: [(_, &dyn AsRef<Path>, _); 4] = [
+    let cases: [(_, &dyn AsRef<Path>, _); 5] = [
         ("GPUKERNEL_DEVICE", &"no such thing", "there is device 0"),
         ("GPUKERNEL_DEVICE", &"99", "no device's index or name"),
         ("GPUKERNEL_LOWERING", &"fast", "must be native, portable or cpu"),
+        ("GPUKERNEL_SPECIALIZE", &"no", "must be 0 or 1"),
         ("OCL_ICD_VENDORS", &empty, "no OpenCL device was found"),
     ];
     for (name, value, expected) in cases {

@@ -13,4 +13,5 @@ mod memory;
 mod padding;
 mod streams;
 mod support;
+mod tiers;
 mod variants;

@@ -111,13 +111,26 @@ fn compile(name: &str, checked: bool) -> Result<(), Failed> {
     Ok(fs::write(artifacts(checked).join(format!("{name}.gpk")), artifact.to_bytes())?)
 }
 
+/// Half of a variant's cases run the general build, and half one that is told all. The halves
+/// alternate, so that every case has both.
+fn imposed(name: &str, variant: &str) -> String {
+    let device = match variant {
+        "small" => SMALL,
+        "tiny" => TINY,
+        _ => "",
+    };
+    let is_told = name.len().is_multiple_of(2) == matches!(variant, "cpu" | "oclgrind" | "tiny");
+    let inherited = std::env::var("GPUKERNEL_IMPOSE").unwrap_or_default();
+    format!("{inherited},{device},{}", if is_told { "specialized" } else { "" })
+}
+
 fn run(name: &str, variant: &str) -> Result<(), Failed> {
     let mut command = Command::new("timeout");
     command.args(["600", env!("CARGO_BIN_EXE_run-cases")]);
     command.arg(folder()).arg(artifacts(variant == "checked")).arg(name);
+    command.env("GPUKERNEL_IMPOSE", imposed(name, variant));
     match variant {
-        "small" => command.env("GPUKERNEL_IMPOSE", SMALL).env_remove("GPUKERNEL_LOWERING"),
-        "tiny" => command.env("GPUKERNEL_IMPOSE", TINY).env_remove("GPUKERNEL_LOWERING"),
+        "small" | "tiny" => command.env_remove("GPUKERNEL_LOWERING"),
         "cpu" | "checked" => command.env("GPUKERNEL_LOWERING", "cpu"),
         _ => command.env("GPUKERNEL_LOWERING", "portable"),
     };

@@ -37,7 +37,7 @@ fn run(variant: &str) -> Result<(), Failed> {
     match variant {
         "cpu" | "checked" => command.env("GPUKERNEL_LOWERING", "cpu"),
         "small" => command.env("GPUKERNEL_IMPOSE", SMALL).env_remove("GPUKERNEL_LOWERING"),
-        _ => command.env("GPUKERNEL_LOWERING", "portable"),
+        _ => command.env("GPUKERNEL_LOWERING", "portable").env("GPUKERNEL_IMPOSE", "specialized"),
     };
     if variant == "oclgrind" {
         command.env("OCL_ICD_VENDORS", OCLGRIND_LIBRARY).env("GPUKERNEL_DEVICE", "Oclgrind");

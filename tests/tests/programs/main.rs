@@ -38,7 +38,7 @@ const VARIANTS: &[Variant] = &[
     },
     Variant {
         name: "gpu",
-        impose: "gpu",
+        impose: "gpu,specialized",
         by_default: &[
             "assert",
             "host_memory",
@@ -52,7 +52,7 @@ const VARIANTS: &[Variant] = &[
     },
     Variant {
         name: "plain_buffers",
-        impose: "costly-svm",
+        impose: "costly-svm,specialized",
         by_default: &["aliases", "copies", "pointer_arguments", "pools", "stored_pointers"],
         refused: &[],
     },

@@ -1,17 +1,30 @@
 use std::process::Command;
+use std::sync::LazyLock;
 
-use gpukernel_abi::wave::Spelling;
+use gpukernel_abi::wave::{Spelling, Wave};
 use gpukernel_abi::{DriverArg, Text};
 
 use super::*;
-use crate::device::DeviceKind;
+use crate::config::Dim3;
+use crate::device::{DeviceKind, Info};
+use crate::launch::blueprint::options;
 use crate::launch::lowering::tests::{device, kernel};
+
+fn context_of(info: Info) -> &'static Context {
+    Box::leak(Box::new(Context::new(0, Context::all().unwrap()[0].device, info)))
+}
+
+/// A launch of one block, without arguments.
+fn launch<'a>(kernel: &'a Kernel, context: &'static Context, block: impl Into<Dim3>) -> Known<'a> {
+    static ARTIFACT: LazyLock<Artifact> = LazyLock::new(Artifact::default);
+    let config = LaunchConfig::new(1, block);
+    Known { artifact: &ARTIFACT, kernel, context, forced: None, config, arguments: None }
+}
 
 #[test]
 #[ignore = "run in a child process, whose warnings are read"]
 fn selects_on_a_driver_that_rejects_sub_groups() {
-    let real = &Context::all().unwrap()[0];
-    let context = Context::new(0, real.device, device(DeviceKind::Gpu, None, true));
+    let context = context_of(device(DeviceKind::Gpu, None, true));
     let wave = Wave { spelling: Spelling::Amd, width: 64, ballot: false };
     context.checked_wave.set(Ok(wave)).unwrap();
     let mut kernel = kernel(Default::default());
@@ -22,13 +35,12 @@ fn selects_on_a_driver_that_rejects_sub_groups() {
             _ => "kernel void entry() {}",
         });
     }
-    let (artifact, kernel) = (&Artifact::default(), &kernel);
-    let known = Known { artifact, kernel, config: None, arguments: None, specialize: &[] };
+    let known = launch(&kernel, context, WARP);
     let mut variants = Variants::default();
     for _ in 0..2 {
-        assert_eq!(variants.lowering(&context, None, &known).unwrap(), Lowering::Portable);
+        assert_eq!(variants.lowering(&known).unwrap(), Lowering::Portable);
     }
-    let forced = variants.lowering(&context, Some(Lowering::Native), &known);
+    let forced = variants.lowering(&Known { forced: Some(Lowering::Native), ..known });
     assert!(matches!(forced, Err(Error::Build { .. })));
 }
 
@@ -41,38 +53,34 @@ fn a_program_for_whole_rows_is_preferred_where_it_fits() {
     kernel.programs[0].source = Text::new("kernel void entry() {}");
     kernel.programs.push(kernel.programs[0].clone());
     kernel.programs[0].needs.whole_rows = true;
-    let (artifact, kernel) = (&Artifact::default(), &kernel);
     let mut variants = Variants::default();
     for (block, program) in [((64, 1), 0), ((16, 2), 1), ((33, 1), 1), ((32, 3), 0)] {
-        let config = Some(LaunchConfig::new(1, block));
-        let known = Known { artifact, kernel, config, arguments: None, specialize: &[] };
-        let instance = variants.select(context, Some(Lowering::Portable), &known).unwrap();
-        assert_eq!(instance.program, program, "{config:?}");
+        let known = launch(&kernel, context, block);
+        let instance =
+            variants.select(&Known { forced: Some(Lowering::Portable), ..known }).unwrap();
+        assert_eq!(instance.general.program, program, "{block:?}");
     }
 }
 
 #[test]
-fn a_wave_program_needs_trust_whole_warps_and_a_build_for_the_shape() {
+fn a_wave_program_needs_trust_and_whole_warps() {
     let mut kernel = kernel(Default::default());
     kernel.programs.retain(|it| matches!(it.target, Target::Wave | Target::Portable));
     for program in &mut kernel.programs {
         (program.entry, program.looks_at.block_dim) = ("entry".into(), true);
         program.source = Text::new("kernel void entry() {}");
     }
-    kernel.programs[0].source = Text::new(
-        "#if GK_WAVE_WIDTH != 64 || GK_BLOCK_X > 256\n#error\n#endif\nkernel void entry() {}",
-    );
+    kernel.programs[0].source =
+        Text::new("#if GK_WAVE_WIDTH != 64\n#error\n#endif\nkernel void entry() {}");
     let lowerings = |verdict| {
-        let real = &Context::all().unwrap()[0];
-        let context = Context::new(0, real.device, device(DeviceKind::Gpu, None, true));
+        let context = context_of(device(DeviceKind::Gpu, None, true));
         context.checked_wave.set(verdict).unwrap();
-        let (artifact, kernel, mut variants) = (&Artifact::default(), &kernel, Variants::default());
-        let launches = [(512, 1), (96, 1), (16, 2), (48, 1)].map(|block| {
-            let config = Some(LaunchConfig::new(1, block));
-            let known = Known { artifact, kernel, config, arguments: None, specialize: &[] };
-            variants.lowering(&context, None, &known).unwrap()
+        let mut variants = Variants::default();
+        let launches = [(48, 1), (96, 1), (16, 2), (16, 1)].map(|block| {
+            let known = launch(&kernel, context, block);
+            variants.lowering(&known).unwrap()
         });
-        (Lowering::checked_default(&context), launches)
+        (Lowering::checked_default(context), launches)
     };
     use Lowering::{Native, Portable};
     let wave = Wave { spelling: Spelling::Amd, width: 64, ballot: false };
@@ -82,8 +90,7 @@ fn a_wave_program_needs_trust_whole_warps_and_a_build_for_the_shape() {
 
 #[test]
 fn a_gpu_that_is_too_old_for_a_kernels_ptx_runs_it_as_portable() {
-    let real = &Context::all().unwrap()[0];
-    let context = Context::new(0, real.device, device(DeviceKind::Gpu, Some(70), false));
+    let context = context_of(device(DeviceKind::Gpu, Some(70), false));
     let mut kernel = kernel(Default::default());
     kernel.programs.retain(|it| matches!(it.target, Target::Nvidia | Target::Portable));
     for program in &mut kernel.programs {
@@ -92,12 +99,12 @@ fn a_gpu_that_is_too_old_for_a_kernels_ptx_runs_it_as_portable() {
         (program.entry, program.source) =
             ("entry".into(), Text::new(format!("{needs}kernel void entry() {{}}")));
     }
-    let (artifact, kernel, mut variants) = (&Artifact::default(), &kernel, Variants::default());
-    let known = Known { artifact, kernel, config: None, arguments: None, specialize: &[] };
-    let chosen = variants.select(&context, None, &known).unwrap().program;
+    let mut variants = Variants::default();
+    let known = launch(&kernel, context, WARP);
+    let chosen = variants.select(&known).unwrap().general.program;
     assert_eq!(kernel.programs[chosen].target, Target::Portable);
-    assert_eq!(variants.lowering(&context, None, &known).unwrap(), Lowering::Portable);
-    let forced = variants.select(&context, Some(Lowering::Native), &known);
+    assert_eq!(variants.lowering(&known).unwrap(), Lowering::Portable);
+    let forced = variants.select(&Known { forced: Some(Lowering::Native), ..known });
     assert!(matches!(forced, Err(Error::Build { .. })));
 }
 
@@ -117,7 +124,7 @@ fn a_failed_sub_group_build_is_told_once() {
 fn fits(imposed: &str, launches: &[LaunchConfig]) -> Vec<Result<Fit>> {
     let mut info = device(DeviceKind::Gpu, None, false);
     crate::device::impose::apply(imposed, &mut info).unwrap();
-    let context = Context::new(0, Context::all().unwrap()[0].device, info);
+    let context = context_of(info);
     let mut kernel = kernel(Default::default());
     kernel.programs.retain(|program| program.target == Target::Portable);
     let program = &mut kernel.programs[0];
@@ -130,11 +137,10 @@ fn fits(imposed: &str, launches: &[LaunchConfig]) -> Vec<Result<Fit>> {
         "#ifdef GK_BLOCK_X\n__attribute__((reqd_work_group_size(1, 1, 1)))\n#endif\n\
          kernel void entry() {}",
     );
-    let (artifact, kernel, mut variants) = (&Artifact::default(), &kernel, Variants::default());
+    let mut variants = Variants::default();
     let fit = |&config: &LaunchConfig| {
-        let known =
-            Known { artifact, kernel, config: Some(config), arguments: None, specialize: &[] };
-        Ok(variants.select(&context, None, &known)?.fit)
+        let known = Known { config, ..launch(&kernel, context, 1) };
+        Ok(variants.select(&known)?.general.fit)
     };
     launches.iter().map(fit).collect()
 }

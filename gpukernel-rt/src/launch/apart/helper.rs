@@ -1,0 +1,124 @@
+//! Both sides of the helper process. They exchange messages that each start with their length.
+
+use std::ffi::{CStr, OsStr, c_void};
+use std::io::{self, Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::process::{self, Command, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::{env, mem, panic};
+
+use opencl3::program::Program as ClProgram;
+
+use crate::device::Context;
+use crate::driver::NdRange;
+use crate::launch::build::Recipe;
+
+/// Holds the id of the process that wants a build, so that no other's child is taken over.
+const VARIABLE: &str = "GPUKERNEL_BUILD_FOR";
+const GREETING: &[u8] = b"gpukernel";
+/// Kernels go first, but even with every core busy the build gets a quarter of one.
+const NICENESS: i32 = 5;
+
+/// The constructor has run here, and so will in a helper.
+static CAN_START: AtomicBool = AtomicBool::new(false);
+
+/// The number puts it before the constructors that have none.
+#[used]
+#[unsafe(link_section = ".init_array.00200")]
+static CONSTRUCTOR: extern "C" fn() = take_over;
+
+extern "C" fn take_over() {
+    // SAFETY: it only reads what the kernel has told the process.
+    if unsafe { libc::getauxval(libc::AT_SECURE) } != 0 {
+        return;
+    }
+    let Some(parent) = env::var_os(VARIABLE) else {
+        return CAN_START.store(true, Ordering::Relaxed);
+    };
+    // SAFETY: these change only the state of this process, which will run none of the program.
+    unsafe {
+        libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+        libc::nice(NICENESS);
+        // A pipe of the program's must not stay open for our sake.
+        libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
+        // The parent may have ended before the signal was asked for.
+        if parent == *libc::getppid().to_string() {
+            let _ = panic::catch_unwind(serve);
+        }
+        libc::_exit(0);
+    }
+}
+
+fn serve() -> Option<()> {
+    // SAFETY: the process has one thread. The driver's linker must not be taken over too.
+    ["LD_PRELOAD", VARIABLE].into_iter().for_each(|name| unsafe { env::remove_var(name) });
+    let text = || String::from_utf8(receive(&mut io::stdin()).ok()?).ok();
+    let (identity, options, source) = (text()?, text()?, text()?);
+    let context = Context::all().ok()?.iter().find(|it| it.info.identity == identity)?;
+    let mut program = ClProgram::create_from_source(context.handle().ok()?, &source).ok()?;
+    send(&mut io::stdout(), GREETING).ok()?;
+    program.build(&[context.id()], &options).ok()?;
+    send(&mut io::stdout(), &program.get_binaries().ok()?.pop()?).ok()
+}
+
+pub fn binary(
+    context: &Context,
+    recipe: &Recipe<'_>,
+    ranges: &[NdRange],
+) -> Option<Option<Vec<u8>>> {
+    let mut command = command().filter(|_| CAN_START.load(Ordering::Relaxed))?;
+    command.env(VARIABLE, process::id().to_string());
+    let setting = context.info.driver.ranges_to_build.filter(|_| !ranges.is_empty());
+    command.envs(setting.map(|setting| setting(ranges)));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut child = command.spawn().ok()?;
+    let mut converse = || {
+        let (mut input, mut output) = (child.stdin.take()?, child.stdout.take()?);
+        for text in [&context.info.identity, recipe.options, &format!("{}\n", recipe.source)] {
+            send(&mut input, text.as_bytes()).ok()?;
+        }
+        (receive(&mut output).ok()? == GREETING).then(|| receive(&mut output).ok())
+    };
+    let binary = converse();
+    let _ = child.wait();
+    binary
+}
+
+/// What starts a process with this code in it.
+fn command() -> Option<Command> {
+    let object_of = |address: *const c_void| {
+        // SAFETY: it only fills in the struct, for which zeros are valid.
+        unsafe {
+            let mut object: libc::Dl_info = mem::zeroed();
+            (libc::dladdr(address, &mut object) != 0).then_some(object)
+        }
+    };
+    // SAFETY: it only reads what the kernel has told the process.
+    let [entry, loader] = [libc::AT_ENTRY, libc::AT_BASE].map(|it| unsafe { libc::getauxval(it) });
+    let ours = object_of(take_over as *const c_void)?;
+    if ours.dli_fbase == object_of(entry as *const c_void)?.dli_fbase {
+        // Without this address, the executable is the loader, which was started by hand.
+        return (loader != 0).then(|| Command::new("/proc/self/exe"));
+    }
+    // SAFETY: the loader keeps the name for as long as this code is loaded.
+    let library = unsafe { CStr::from_ptr(ours.dli_fname) };
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", ":"]).env("LD_PRELOAD", OsStr::from_bytes(library.to_bytes()));
+    Some(shell)
+}
+
+fn send(to: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    to.write_all(&(bytes.len() as u64).to_le_bytes())?;
+    to.write_all(bytes)?;
+    to.flush()
+}
+
+fn receive(from: &mut impl Read) -> io::Result<Vec<u8>> {
+    let (mut len, mut bytes) = ([0; 8], Vec::new());
+    from.read_exact(&mut len)?;
+    let len = u64::from_le_bytes(len);
+    match from.take(len).read_to_end(&mut bytes)? as u64 == len {
+        true => Ok(bytes),
+        false => Err(io::ErrorKind::UnexpectedEof.into()),
+    }
+}
