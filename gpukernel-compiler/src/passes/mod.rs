@@ -11,6 +11,7 @@ pub mod machine;
 pub mod matrices;
 pub mod named_barriers;
 pub mod overflow;
+pub mod own_maths;
 pub mod phases;
 pub mod pipeline;
 pub mod reducible;

@@ -10,7 +10,8 @@ use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::lower::{Form, cpu, in_place, isolate_syncs, join_exits, scheduler};
 use super::{
     alignment, arguments, atomics, checked, contract, machine, matrices, named_barriers, overflow,
-    phases, reducible, shared_addresses, simplify, spaces, textures, unread, vectors, waits,
+    own_maths, phases, reducible, shared_addresses, simplify, spaces, textures, unread, vectors,
+    waits,
 };
 use crate::analysis::{Legal, Stage, verify};
 use crate::capabilities::{Capabilities, Lowering, Machine};
@@ -143,6 +144,8 @@ pub fn schedule(m: &mut Module, target: &Capabilities, map: &mut SourceMap) -> R
 }
 
 pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+    // A driver's maths need not give the same bits for vectors as for scalars.
+    own_maths::run(m);
     // Threads that end at different places meet again there.
     join_exits(m);
     // A bounds guard or a strided loop would put all that is inside it under a scheduler.

@@ -7,6 +7,7 @@
 //! give a `double` only on the others.
 
 mod constants;
+mod lanewise;
 mod signatures;
 
 use std::sync::LazyLock;
@@ -57,6 +58,13 @@ pub fn signature(name: &str) -> Option<&'static Signature> {
     PRELUDE.signatures.get(name)
 }
 
+/// What the `cpu` lowering calls for a built-in on floats: `gk_cpu_exp2` for `exp2`, and also for
+/// `gk_approximate_exp2`.
+pub fn on_cpu(name: &str) -> Option<String> {
+    let own = format!("gk_cpu_{}", name.strip_prefix("gk_approximate_").unwrap_or(name));
+    PRELUDE.signatures.contains_key(&own).then_some(own)
+}
+
 /// What `names` need, directly or not. OpenCL's own need nothing.
 pub fn support<'a>(names: impl IntoIterator<Item = &'a str>) -> Support {
     let (mut support, mut included) = (Support::default(), vec![false; PRELUDE.items.len()]);
@@ -90,6 +98,13 @@ impl Prelude {
         let waves = split(wave::PRIMITIVES);
         let mut texts: Vec<_> =
             items_of(&FILES).chain(waves).chain(constants::definitions()).collect();
+        let mut declaring = texts.clone();
+        for item in FILES.get_dir("lanewise").into_iter().flat_map(items_of) {
+            let built_in = lanewise::built_in(defined_by(&item)[0]);
+            let [scalar, vector] = lanewise::both_forms(&item, built_in);
+            declaring.extend(built_in.map(|_| scalar.clone()));
+            texts.extend([scalar, vector]);
+        }
         let first_soft = texts.len();
         texts.extend(FILES.get_dir("soft_double").into_iter().flat_map(items_of));
         let mut definitions = FxHashMap::default();
@@ -102,7 +117,7 @@ impl Prelude {
                 );
             }
         }
-        let signatures = signatures::all(&texts[..first_soft]);
+        let signatures = signatures::all(&declaring);
         let item = |(index, text)| Item::new(guarded(text, index >= first_soft), &definitions);
         let items = texts.into_iter().enumerate().map(item).collect();
         Self { items, definitions, signatures }

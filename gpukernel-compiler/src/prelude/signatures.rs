@@ -39,6 +39,10 @@ const UNDECLARED: &[(Kind, &[Kind], &str)] = &[
     (I32, &[I32; 3], "gk_first_column gk_end_column"),
 ];
 
+pub fn is_built_in(name: &str) -> bool {
+    UNDECLARED.iter().any(|(_, _, names)| names.split_whitespace().any(|known| known == name))
+}
+
 impl Signature {
     /// A use may ignore the result. `same` tells whether two types count as one.
     pub fn accepts(&self, args: &[Ty], result: Option<Ty>, same: impl Fn(Ty, Ty) -> bool) -> bool {
