@@ -21,6 +21,10 @@ use shell::Shell;
 
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
+    // SAFETY: the process has opened nothing yet that could be taken for the jobserver's pipe.
+    if let Ok(jobserver) = unsafe { jobserver::Client::from_env_ext(true) }.client {
+        gpukernel_compiler::share_cores_through(jobserver);
+    }
     let first = env::args_os().nth(1).unwrap_or_default();
     if let Some(task) = first.to_str().and_then(Task::from_argument) {
         return serve::serve(task).map_or_else(

@@ -14,6 +14,7 @@ mod ir;
 mod isolation;
 mod layout;
 mod limits;
+mod parallel;
 mod passes;
 mod prelude;
 pub mod program;
@@ -27,6 +28,7 @@ use crate::frontend::Unit;
 pub use crate::frontend::{Toolchain, toolchain};
 use crate::isolation::isolated;
 pub use crate::limits::Limits;
+pub use crate::parallel::share_cores_through;
 
 /// Compiles the selected kernels.
 pub fn compile(request: &Request) -> Response {
@@ -35,7 +37,7 @@ pub fn compile(request: &Request) -> Response {
 
 /// Compiles a source once for several selections.
 pub fn compile_batch(batch: &Batch) -> Answers {
-    respond(batch, |unit| translate::translate(unit, &batch.request.options, 0))
+    respond(batch, |unit| translate::translate(unit, &batch.request.options))
 }
 
 /// The selected kernels in the text form of our IR.

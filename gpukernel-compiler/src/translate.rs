@@ -15,22 +15,17 @@ use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::{KernelDecl, Unit, clean_up, has_address};
 use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, SourceMap};
-use crate::isolation::in_parallel;
 use crate::layout::{handles, layout};
+use crate::parallel::in_parallel;
 use crate::passes::lower::Forms;
 use crate::passes::{phases, pipeline};
 
-/// `workers` is the number of further threads to use.
-pub fn translate(
-    mut unit: Unit<'_>,
-    options: &Options,
-    workers: usize,
-) -> Result<Artifact, Diagnostic> {
+pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diagnostic> {
     let mut artifact = Artifact::default();
     let mut module = Translator::new(&unit, options)?;
     // LLVM's module stays on this thread, and each kernel leaves it once it is imported.
     let imported = unit.kernels.iter().map(|decl| (decl, module.import(decl)));
-    let outcomes = in_parallel(imported, workers.min(unit.kernels.len()), |(decl, started)| {
+    let outcomes = in_parallel(imported, |(decl, started)| {
         started?
             .finish(decl, options, |imported, layout, map| programs(decl, imported, layout, map))
     });

@@ -1,5 +1,8 @@
 //! Compiles many declarations in parallel, each source once.
 
+use std::process::Command;
+use std::sync::OnceLock;
+
 use clap::Args;
 use gpukernel_build::store::{self, Builder, Entry, Tool, vendored};
 use gpukernel_build::{Response, Selection, Siblings};
@@ -9,11 +12,18 @@ use crate::workspace::{self, Declared, Kernels};
 
 #[derive(Args)]
 pub struct Jobs {
-    /// How many compilers run at once; a negative number counts back from the CPUs
+    /// How many threads compile at once; a negative number counts back from the CPUs
     #[arg(short, long, value_name = "N", allow_negative_numbers = true)]
     #[arg(env = "CARGO_BUILD_JOBS", hide_env = true)]
     jobs: Option<String>,
 }
+
+/// What a pipe holds on every system.
+const MOST_TOKENS: usize = 4096;
+
+/// A token for each job. A source that is being compiled holds one, and its tool takes more for
+/// further threads while no other source needs them.
+static TOKENS: OnceLock<jobserver::Client> = OnceLock::new();
 
 pub struct Compiler<'a> {
     pool: rayon::ThreadPool,
@@ -34,7 +44,14 @@ impl<'a> Compiler<'a> {
             _ => cpus,
         };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        Ok(Self { pool, tool: crate::process::own_tool()?, shell, takes_vendored })
+        let _ = TOKENS.set(jobserver::Client::new(threads.min(MOST_TOKENS))?);
+        let share = |tool: &mut Command| TOKENS.get().into_iter().for_each(|it| it.configure(tool));
+        Ok(Self {
+            pool,
+            tool: crate::process::own_tool()?.prepared_by(share),
+            shell,
+            takes_vendored,
+        })
     }
 
     /// Does what the macro will do for each declaration, with status lines.
@@ -69,6 +86,7 @@ impl<'a> Compiler<'a> {
                 pending.push(kernels);
             }
         }
+        let _token = TOKENS.get().filter(|_| !pending.is_empty()).map(jobserver::Client::acquire);
         match pending[..] {
             [] => return outcomes,
             [only] => self.shell.status("Compiling", only),

@@ -18,6 +18,7 @@ use crate::request::{Request, Response};
 pub struct Tool {
     path: PathBuf,
     build: [u8; 32],
+    prepare: fn(&mut Command),
 }
 
 impl Tool {
@@ -42,9 +43,15 @@ impl Tool {
             let uses = (env::var_os("GPUKERNEL_CLANG"), crate::cccl::stamp());
             let stamp = (file.len(), file.modified()?, uses);
             let stamp = postcard::to_stdvec(&stamp).map_err(io::Error::other)?;
-            Ok(Self { path: std::path::absolute(path)?, build: blake3::hash(&stamp).into() })
+            let (path, build) = (std::path::absolute(path)?, blake3::hash(&stamp).into());
+            Ok(Self { path, build, prepare: |_| {} })
         };
         identify().map_err(|error| unusable(path, error))
+    }
+
+    /// This tool, with `prepare` applied to each of its runs.
+    pub fn prepared_by(self, prepare: fn(&mut Command)) -> Self {
+        Self { prepare, ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -68,7 +75,9 @@ impl Tool {
         request: &impl Serialize,
     ) -> Result<A, Error> {
         let request = postcard::to_stdvec(request).map_err(|_| Error::PathNotUnicode)?;
-        let output = Command::new(&self.path)
+        let mut command = Command::new(&self.path);
+        (self.prepare)(&mut command);
+        let output = command
             .arg(task.argument())
             .stdin(spool(&request).map_err(Error::Spool)?)
             .output()

@@ -14,9 +14,6 @@ use crate::frontend::llvm::{DataLayout, Val};
 use crate::frontend::report::{Failed, Report};
 use crate::frontend::{Reading, cuda, whole};
 
-/// One thread imports the kernels, and cannot keep more of them busy.
-const MOST_WORKERS: usize = 8;
-
 /// What the host half needs of it.
 pub struct Half {
     pub payload: Payload,
@@ -124,9 +121,7 @@ pub fn translate(
     options: &Options,
     report: &mut Report,
 ) -> Result<Artifact, Failed> {
-    let workers = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_WORKERS);
-    let artifact =
-        whole::artifact(module, |unit| crate::translate::translate(unit, options, workers));
+    let artifact = whole::artifact(module, |unit| crate::translate::translate(unit, options));
     let artifact = report.check(artifact)?;
     report.check(artifact.validate().map_err(Diagnostic::error))?;
     report.diagnostics.extend(artifact.refused.iter().map(|refusal| Diagnostic {
