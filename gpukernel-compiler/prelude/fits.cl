@@ -35,6 +35,21 @@ static inline gk_double gk_fit_erfinv_f64(gk_double x) {
         as_gk_double(0x3fccff49b5230b80ul)), t, as_gk_double(0x3ffe32035fcfe7a9ul));
 }
 
+#if GK_LANES
+GK_INLINE float16 gk_simd_fit_erfinv_f32(float16 x) {
+    float16 t, y;
+    y = (t = x - 4.12500000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-2.88126678e-08f,
+        t, 1.62547721e-07f), t, 6.18977992e-07f), t, -1.51509366e-05f), t, 1.09317058e-04f), t, -1.46869977e-04f), t,
+        -7.28670927e-03f), t, 2.26540744e-01f), t, 1.88721025e+00f));
+    y = x < 2.00000000e+00f ? (t = x - 0.00000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-5.53110965e-07f, t,
+        -1.67276411e-07f), t, 5.08132835e-05f), t, -1.32222893e-04f), t, -2.33290531e-03f), t, 1.15487836e-02f), t,
+        2.32013717e-01f), t, 8.86226952e-01f)) : y;
+    return y;
+}
+#endif
+
 static inline float gk_fit_erfinv_far_f32(float x) {
     float t;
     if (x < 4.00000000e+00f) return t = x - 3.25000000e+00f, fma(fma(fma(fma(fma(fma(fma(fma(fma(8.07469114e-05f, t,
@@ -114,6 +129,29 @@ static inline gk_double gk_fit_erfinv_far_f64(gk_double x) {
         as_gk_double(0x40362ed554873863ul));
 }
 
+#if GK_LANES
+GK_INLINE float16 gk_simd_fit_erfinv_far_f32(float16 x) {
+    float16 t, y;
+    y = (t = x - 2.22500000e+01f, GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(3.08928261e-09f, t,
+        -8.79838069e-08f), t, 2.36398819e-06f), t, -6.75896590e-05f), t, 1.00200689e+00f), t, 2.21829433e+01f));
+    y = x < 1.70000000e+01f ? (t = x - 1.36250000e+01f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(1.75819928e-08f, t, -4.62458189e-07f), t,
+        9.79944070e-06f), t, -1.98553636e-04f), t, 1.00404048e+00f), t, 1.35334225e+01f)) : y;
+    y = x < 1.02500000e+01f ? (t = x - 8.37500000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(7.47701066e-08f, t, -3.97154253e-07f),
+        t, 4.64939347e-07f), t, 2.04862536e-05f), t, -4.47568658e-04f), t, 1.00726271e+00f), t, 8.25490093e+00f)) : y;
+    y = x < 6.50000000e+00f ? (t = x - 5.25000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-7.70369581e-07f, t,
+        3.61002640e-06f), t, -1.38903042e-05f), t, 5.46393931e-05f), t, -1.50089210e-04f), t, -2.74159567e-04f), t,
+        1.01019514e+00f), t, 5.10246992e+00f)) : y;
+    y = x < 4.00000000e+00f ? (t = x - 3.25000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(8.07469114e-05f,
+        t, -3.74716983e-05f), t, -3.60382488e-04f), t, 9.82682570e-04f), t, -1.68727234e-03f), t, 2.48562009e-03f), t,
+        -3.75127676e-03f), t, 5.37132099e-03f), t, 1.00525892e+00f), t, 3.08388567e+00f)) : y;
+    return y;
+}
+#endif
+
 static inline float gk_fit_erfcx_f32(float x) {
     float t;
     if (x < 5.00000000e-01f) return t = x - 0.00000000e+00f, fma(fma(fma(fma(fma(fma(fma(-3.44296917e-02f, t,
@@ -176,6 +214,29 @@ static inline gk_double gk_fit_erfcx_f64(gk_double x) {
         as_gk_double(0xbfabd6ae4d14b172ul)), t, as_gk_double(0x3fc6e9827d229d2dul));
 }
 
+#if GK_LANES
+GK_INLINE float16 gk_simd_fit_erfcx_f32(float16 x) {
+    float16 t, y;
+    y = (t = x - 3.00000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-1.41388102e-06f,
+        t, 5.93461209e-06f), t, -2.08273941e-05f), t, 8.28457923e-05f), t, -3.24184104e-04f), t, 1.22329511e-03f), t,
+        -4.47942363e-03f), t, 1.58843398e-02f), t, -5.43722585e-02f), t, 1.79001153e-01f));
+    y = x < 2.00000000e+00f ? (t = x - 1.50000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(2.36618536e-04f,
+        t, -7.04312639e-04f), t, 1.88361283e-03f), t, -5.13792038e-03f), t, 1.33775165e-02f), t, -3.29314657e-02f), t,
+        7.61510357e-02f), t, -1.63622901e-01f), t, 3.21585417e-01f)) : y;
+    y = x < 1.00000000e+00f ? (t = x - 7.50000000e-01f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-6.17018249e-03f, t,
+        1.45976618e-02f), t, -3.18926126e-02f), t, 6.67784512e-02f), t, -1.29836127e-01f), t, 2.30958283e-01f), t,
+        -3.67972702e-01f), t, 5.06937623e-01f)) : y;
+    y = x < 5.00000000e-01f ? (t = x - 0.00000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(-3.44296917e-02f, t,
+        1.31785586e-01f), t, -2.87423402e-01f), t, 4.96999532e-01f), t, -7.51882553e-01f), t, 9.99977291e-01f), t,
+        -1.12837863e+00f), t, 1.00000000e+00f)) : y;
+    return y;
+}
+#endif
+
 static inline float gk_fit_erfcx_far_f32(float x) {
     float t;
     return t = x - 0.00000000e+00f, fma(fma(fma(fma(fma(fma(fma(1.23531616e+00f, t, -1.16998339e+00f), t,
@@ -197,6 +258,17 @@ static inline gk_double gk_fit_erfcx_far_f64(gk_double x) {
         as_gk_double(0xbfd20dd75041f27eul)), t, as_gk_double(0xbcf928734233a032ul)), t,
         as_gk_double(0x3fe20dd750429b6dul));
 }
+
+#if GK_LANES
+GK_INLINE float16 gk_simd_fit_erfcx_far_f32(float16 x) {
+    float16 t, y;
+    y = (t = x - 0.00000000e+00f,
+        GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(GK_SIMD_FMA(1.23531616e+00f, t,
+        -1.16998339e+00f), t, -1.61039662e-02f), t, 4.27576900e-01f), t, -3.76321346e-04f), t, -2.82081336e-01f), t,
+        -1.70518689e-07f), t, 5.64189613e-01f));
+    return y;
+}
+#endif
 
 static inline float gk_fit_j0_f32(float x) {
     float t;

@@ -115,6 +115,21 @@ def piece(function: Function, low: mpf, high: mpf, form: Format) -> str:
     return f"t = {form.infix('x', '-', form.literal(centre))}, {horner}"
 
 
+def wrapped(statement: str) -> str:
+    return textwrap.fill(statement, 120, initial_indent=" " * 4, subsequent_indent=" " * 8,
+                         break_long_words=False, break_on_hyphens=False)
+
+
+def print_vector_form(name: str, function: Function, ends: list[float]) -> None:
+    """For the `cpu` lowering. Every lane computes every piece."""
+    form = Format("f32", "float", 24, "GK_SIMD_FMA")
+    print(f"\n#if GK_LANES\nGK_INLINE float16 gk_simd_fit_{name}_f32(float16 x) {{\n    float16 t, y;")
+    for low, high in reversed(list(pairwise(ends))):
+        value = f"({piece(function, mpf(low), mpf(high), form)})"
+        print(wrapped(f"y = {value};" if high == ends[-1] else f"y = x < {form.literal(high)} ? {value} : y;"))
+    print("    return y;\n}\n#endif")
+
+
 def main() -> None:
     print("// Written by tools/fit-maths.py: do not edit.")
     for name, (function, ends) in FITS.items():
@@ -122,10 +137,11 @@ def main() -> None:
             print(f"\nstatic inline {form.c_type} gk_fit_{name}_{form.name}({form.c_type} x) {{\n    {form.c_type} t;")
             for low, high in pairwise(ends):
                 guard = "" if high == ends[-1] else f"if ({form.infix('x', '<', form.literal(high))}) "
-                statement = f"{guard}return {piece(function, mpf(low), mpf(high), form)};"
-                print(textwrap.fill(statement, 120, initial_indent=" " * 4, subsequent_indent=" " * 8,
-                                    break_long_words=False, break_on_hyphens=False))
+                print(wrapped(f"{guard}return {piece(function, mpf(low), mpf(high), form)};"))
             print("}")
+        # Finance and statistics spend their time in `normcdff` and its inverse.
+        if name.startswith("erf"):
+            print_vector_form(name, function, ends)
 
 
 if __name__ == "__main__":

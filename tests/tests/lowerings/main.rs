@@ -5,6 +5,7 @@
 mod common;
 
 mod calls;
+mod maths;
 
 use std::process::Command;
 use std::sync::LazyLock;
