@@ -18,6 +18,16 @@ pub trait Argument {
     fn check_and_reset(&mut self) -> Result<()> {
         Ok(())
     }
+
+    /// The bytes of gpukernel's output.
+    fn output(&self) -> Result<Vec<u8>> {
+        Ok(Vec::new())
+    }
+
+    /// Gives gpukernel's output its first contents again.
+    fn reset(&mut self) -> Result<()> {
+        Ok(())
+    }
 }
 
 macro_rules! numbers {
@@ -123,6 +133,14 @@ impl<T: Argument> Argument for Option<T> {
     fn check_and_reset(&mut self) -> Result<()> {
         self.as_mut().map_or(Ok(()), T::check_and_reset)
     }
+
+    fn output(&self) -> Result<Vec<u8>> {
+        self.as_ref().map_or(Ok(Vec::new()), T::output)
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        self.as_mut().map_or(Ok(()), T::reset)
+    }
 }
 
 pub struct Array<T> {
@@ -175,7 +193,16 @@ impl<T: Element> Argument for Output<T> {
             return Err("the peer left its output as it was".into());
         }
         (self.check)(&got, &want)?;
-        Ok(ours.copy_from_slice(stream, &self.initial)?)
+        self.reset()
+    }
+
+    fn output(&self) -> Result<Vec<u8>> {
+        let Array { ours, stream, .. } = &self.array;
+        Ok(ours.slice(..).cast::<u8>().ok_or("its bytes cannot be read")?.to_vec(stream)?)
+    }
+
+    fn reset(&mut self) -> Result<()> {
+        Ok(self.array.ours.copy_from_slice(&self.array.stream, &self.initial)?)
     }
 }
 

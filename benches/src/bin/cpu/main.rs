@@ -36,6 +36,9 @@ struct Options {
     /// For a busy machine: one thread on each side, and the least processor time of any round
     #[arg(long, conflicts_with = "threads")]
     steady: bool,
+    /// Time each kernel's first build, which knows nothing of its launch
+    #[arg(long)]
+    general: bool,
     /// Take only the kernels whose names contain one of these
     kernels: Vec<String>,
 }
@@ -61,6 +64,10 @@ fn main() -> Result<ExitCode> {
             // SAFETY: there is no other thread yet.
             unsafe { std::env::set_var(name, threads.to_string()) };
         }
+    }
+    if options.general {
+        // SAFETY: there is no other thread yet.
+        unsafe { std::env::set_var("GPUKERNEL_SPECIALIZE", "0") };
     }
     let temporary = tempfile::tempdir()?;
     let named = options.pack.as_deref().or(options.from.as_deref());

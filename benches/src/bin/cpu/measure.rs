@@ -1,6 +1,6 @@
 //! Checks and times one kernel beside its plain loops.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gpukernel_abi::Artifact;
 use gpukernel_benches::suite::arguments::{Arguments, Data};
@@ -13,6 +13,8 @@ use crate::loops::Loops;
 const ROUNDS: usize = 11;
 /// How long one side runs back to back, so that the cost of waking its threads does not count.
 const BATCH: Duration = Duration::from_millis(10);
+/// How long the runtime may take to choose a kernel's build.
+const PATIENCE: Duration = Duration::from_secs(300);
 
 pub struct Bench {
     pub stream: Stream,
@@ -30,7 +32,8 @@ pub struct Times {
 }
 
 impl Bench {
-    /// Compares each artifact's output with the loops', and then times them all in turn.
+    /// Compares each artifact's output with the loops', before and after it is warm, and then times
+    /// them all in turn.
     pub fn measure(&self, case: &Case, artifacts: &[Artifact]) -> Result<Times> {
         let kernels = artifacts.iter().map(|artifact| kernel(artifact, case));
         let kernels = kernels.collect::<Result<Vec<_>>>()?;
@@ -41,6 +44,7 @@ impl Bench {
         for kernel in &kernels {
             firsts.push(self.time(|| self.launch(kernel, config, 1, &mut arguments))?);
             arguments.iter_mut().try_for_each(|argument| argument.check_and_reset())?;
+            self.warm(kernel, config, &mut arguments)?;
         }
 
         let sides = 1 + kernels.len();
@@ -60,6 +64,20 @@ impl Bench {
         })?;
         let times = if self.is_steady { least } else { times };
         Ok(Times { loops: times[0], ours: times[1..].to_vec(), first: firsts[0] })
+    }
+
+    /// Launches until the runtime has chosen a build, and checks that one.
+    fn warm(&self, kernel: &Kernel, config: LaunchConfig, arguments: &mut Arguments) -> Result<()> {
+        let start = Instant::now();
+        while !kernel.is_settled(self.stream.device())? {
+            self.launch(kernel, config, 4, arguments)?;
+            if start.elapsed() > PATIENCE {
+                return Err("the choice of a build never settles".into());
+            }
+        }
+        arguments.iter_mut().try_for_each(|argument| argument.reset())?;
+        self.launch(kernel, config, 1, arguments)?;
+        arguments.iter_mut().try_for_each(|argument| argument.check_and_reset())
     }
 
     fn launch(
