@@ -15,6 +15,7 @@
 #define GK_SCALAR_ROOT __builtin_sqrtf
 #define GK_SCALAR_WIDE_ROOT __builtin_sqrt
 #define GK_SCALAR_ABS __builtin_fabsf
+#define GK_SCALAR_WIDE_ABS __builtin_fabs
 #define GK_SCALAR_TRUNC __builtin_truncf
 #define GK_SCALAR_WIDE_RINT __builtin_rint
 #define GK_SCALAR_CONVERT(x, T) ((T)(x))
@@ -25,6 +26,25 @@
 #define GK_SIMD_ROOT gk_simd_sqrt
 #define GK_SIMD_WIDE_ROOT gk_simd_sqrt
 #define GK_SIMD_ABS gk_simd_fabs
+#define GK_SIMD_WIDE_ABS gk_simd_fabs
 #define GK_SIMD_TRUNC gk_simd_trunc
 #define GK_SIMD_WIDE_RINT gk_simd_rint
 #define GK_SIMD_CONVERT __builtin_convertvector
+
+// Where `condition` holds, the double `result` becomes f(x), one thread at a time.
+#define GK_SCALAR_RARELY(condition, result, f, x) if (__builtin_expect(condition, 0)) result = f(x)
+
+#define GK_SIMD_RARELY(condition, result, f, x) \
+    if (__builtin_expect(GK_SIMD_ANY(__builtin_convertvector(condition, int16)), 0)) { \
+        double16 gk_rare = x; \
+        _Pragma("clang loop unroll(disable)") for (int lane = 0; lane < 16; ++lane) gk_rare[lane] = f(gk_rare[lane]); \
+        result = condition ? gk_rare : result; \
+    }
+
+#if GK_OWN_MATHS
+GK_NOINLINE double gk_drivers_sin(double x) { return sin(x); }
+#endif
+
+#if GK_OWN_MATHS
+GK_NOINLINE double gk_drivers_cos(double x) { return cos(x); }
+#endif

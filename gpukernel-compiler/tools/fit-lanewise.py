@@ -43,9 +43,14 @@ def power(name: str, base: str, log: mpf, reach: float) -> Fit:
     return Fit(name, f"({base}^x - 1) / x", lambda x: mp.expm1(x * log) / x, -reach, reach, 6, abs)
 
 
-def odd(name: str, function: Function, reach: float, terms: int) -> Fit:
+def odd(name: str, function: Function, reach: float, terms: int, c_type: str = "float") -> Fit:
     tail = in_square(lambda t: (function(t) - t) / t**3)
-    return Fit(name, f"({name}(t) - t) / t^3, where x = t^2", tail, 0, reach**2, terms, abs)
+    suffix = "" if c_type == "float" else "_f64"
+    return Fit(name + suffix, f"({name}(t) - t) / t^3, where x = t^2", tail, 0, reach**2, terms, abs, c_type)
+
+
+def cosine_tail(x: mpf) -> mpf:
+    return (mp.cos(mp.sqrt(x)) - 1) / x
 
 
 def scaled_erfc(x: mpf) -> mpf:
@@ -63,13 +68,18 @@ FITS = [
         in_square(lambda t: 2 * mp.atanh(t) / t / mp.ln2), 0, 0.02944, 5, lambda _: 1, "double"),
     odd("tanh", mp.tanh, 0.625, 5),
     odd("sin", mp.sin, 0.8, 3),
-    Fit("cos", "(cos(t) - 1) / t^2, where x = t^2", in_square(lambda t: (mp.cos(t) - 1) / t**2), 0, 0.64, 4, abs),
+    Fit("cos", "(cos(t) - 1) / t^2, where x = t^2", cosine_tail, 0, 0.64, 4, abs),
     odd("atan", mp.atan, 1, 9),
     odd("asin", mp.asin, 0.5, 5),
     Fit("erf", "erf(t) / t - 1, where x = t^2", in_square(lambda t: mp.erf(t) / t - 1), 0, 1, 7, lambda _: 1),
     Fit("erf_far", "log2(erfc(x + 1))", lambda x: mp.log(mp.erfc(x + 1), 2), 0, 3, 7, lambda x: mp.erfc(x + 1)),
     Fit("wide_erfc", "erfc(t) exp(t^2) / x, where x = 3 / (t + 3)", scaled_erfc, 0.22, 1, 11,
         lambda x: 1 / scaled_erfc(x), "double"),
+    Fit("exp_f64", "(e^x - 1 - x) / x^2", lambda x: (mp.expm1(x) - x) / x**2, -0.3466, 0.3466, 10, abs, "double"),
+    Fit("log_f64", "(2 atanh(t) - 2t - 2t^3 / 3) / t^5, where x = t^2",
+        in_square(lambda t: 2 * (mp.atanh(t) - t - t**3 / 3) / t**5), 0, 0.02944, 7, lambda x: x * x, "double"),
+    odd("sin", mp.sin, 0.7854, 6, "double"),
+    Fit("cos_f64", "(cos(t) - 1) / t^2, where x = t^2", cosine_tail, 0, 0.617, 7, abs, "double"),
 ]
 
 

@@ -160,6 +160,56 @@ GK_INLINE doubleN gk_lane_fit_wide_erfc(doubleN x) {
     return p;
 }
 
+// (e^x - 1 - x) / x^2, from -0.3466 to 0.3466.
+GK_INLINE doubleN gk_lane_fit_exp_f64(doubleN x) {
+    doubleN p = 2.510915066389376e-08;
+    p = GK_LANE_WIDE_FMA(p, x, 2.7626321630943663e-07);
+    p = GK_LANE_WIDE_FMA(p, x, 2.755724385122361e-06);
+    p = GK_LANE_WIDE_FMA(p, x, 2.480150445754565e-05);
+    p = GK_LANE_WIDE_FMA(p, x, 0.00019841269886522662);
+    p = GK_LANE_WIDE_FMA(p, x, 0.001388888893237037);
+    p = GK_LANE_WIDE_FMA(p, x, 0.008333333333321452);
+    p = GK_LANE_WIDE_FMA(p, x, 0.04166666666657364);
+    p = GK_LANE_WIDE_FMA(p, x, 0.16666666666666677);
+    p = GK_LANE_WIDE_FMA(p, x, 0.5000000000000006);
+    return p;
+}
+
+// (2 atanh(t) - 2t - 2t^3 / 3) / t^5, where x = t^2, from 0 to 0.02944.
+GK_INLINE doubleN gk_lane_fit_log_f64(doubleN x) {
+    doubleN p = 0.13200922083628136;
+    p = GK_LANE_WIDE_FMA(p, x, 0.13256283117251705);
+    p = GK_LANE_WIDE_FMA(p, x, 0.15386782366749469);
+    p = GK_LANE_WIDE_FMA(p, x, 0.1818178376734398);
+    p = GK_LANE_WIDE_FMA(p, x, 0.22222222527608884);
+    p = GK_LANE_WIDE_FMA(p, x, 0.2857142857005021);
+    p = GK_LANE_WIDE_FMA(p, x, 0.4000000000000238);
+    return p;
+}
+
+// (sin(t) - t) / t^3, where x = t^2, from 0 to 0.616853.
+GK_INLINE doubleN gk_lane_fit_sin_f64(doubleN x) {
+    doubleN p = 1.5896212007795792e-10;
+    p = GK_LANE_WIDE_FMA(p, x, -2.5050746799370306e-08);
+    p = GK_LANE_WIDE_FMA(p, x, 2.755731360898161e-06);
+    p = GK_LANE_WIDE_FMA(p, x, -0.0001984126982952509);
+    p = GK_LANE_WIDE_FMA(p, x, 0.008333333333321976);
+    p = GK_LANE_WIDE_FMA(p, x, -0.1666666666666663);
+    return p;
+}
+
+// (cos(t) - 1) / t^2, where x = t^2, from 0 to 0.617.
+GK_INLINE doubleN gk_lane_fit_cos_f64(doubleN x) {
+    doubleN p = -1.1359080712550331e-11;
+    p = GK_LANE_WIDE_FMA(p, x, 2.087571142445913e-09);
+    p = GK_LANE_WIDE_FMA(p, x, -2.7557314256935547e-07);
+    p = GK_LANE_WIDE_FMA(p, x, 2.480158728911521e-05);
+    p = GK_LANE_WIDE_FMA(p, x, -0.0013888888888873457);
+    p = GK_LANE_WIDE_FMA(p, x, 0.041666666666666595);
+    p = GK_LANE_WIDE_FMA(p, x, -0.5);
+    return p;
+}
+
 // 2 / pi, in pieces of 26 bits.
 constant double gk_lane_two_over_pi[8] = {
     0x1.45f3068000000p-1,

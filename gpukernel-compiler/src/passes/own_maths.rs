@@ -1,4 +1,4 @@
-//! Gives the maths of floats to the functions of `prelude/lanewise/`, in place of the driver's.
+//! Gives elementary maths to the functions of `prelude/lanewise/`, in place of the driver's.
 //!
 //! Those have forms for vectors with the same bits, so that a thread's result does not depend on
 //! whether it ran in a vector.
@@ -9,8 +9,7 @@ use crate::prelude;
 pub fn run(m: &mut Module) {
     m.rewrite(|b, mut inst| {
         if let Op::Builtin(name) = &mut inst.op
-            && b.m.ty(inst.results[0]) == Ty::F32
-            && let Some(own) = prelude::on_cpu(name)
+            && let Some(own) = prelude::on_cpu(name, b.m.ty(inst.results[0]) == Ty::F64)
         {
             *name = own.into();
         }

@@ -49,7 +49,8 @@ pub struct Support {
 /// What stands in for a function of doubles on a device without fp64: `gk_soft_exp` for `exp`, and
 /// `gk_soft_fma` for `GK_FMA`. One that is written in terms of `gk_double` needs nothing.
 pub fn in_software(name: &str) -> Option<String> {
-    let soft = format!("gk_soft_{}", name.to_lowercase().trim_start_matches("gk_"));
+    let own = name.strip_prefix("gk_cpu_").and_then(|it| it.strip_suffix(lanewise::OF_DOUBLES));
+    let soft = format!("gk_soft_{}", own.unwrap_or(name).to_lowercase().trim_start_matches("gk_"));
     PRELUDE.definitions.contains_key(&soft).then_some(soft)
 }
 
@@ -58,10 +59,11 @@ pub fn signature(name: &str) -> Option<&'static Signature> {
     PRELUDE.signatures.get(name)
 }
 
-/// What the `cpu` lowering calls for a built-in on floats: `gk_cpu_exp2` for `exp2`, and also for
-/// `gk_approximate_exp2`.
-pub fn on_cpu(name: &str) -> Option<String> {
-    let own = format!("gk_cpu_{}", name.strip_prefix("gk_approximate_").unwrap_or(name));
+/// What the `cpu` lowering calls for a built-in: `gk_cpu_exp2` for `exp2` and for
+/// `gk_approximate_exp2`, or `gk_cpu_exp2_f64` on doubles.
+pub fn on_cpu(name: &str, on_doubles: bool) -> Option<String> {
+    let suffix = if on_doubles { lanewise::OF_DOUBLES } else { "" };
+    let own = format!("gk_cpu_{}{suffix}", name.strip_prefix("gk_approximate_").unwrap_or(name));
     PRELUDE.signatures.contains_key(&own).then_some(own)
 }
 
@@ -100,9 +102,9 @@ impl Prelude {
             items_of(&FILES).chain(waves).chain(constants::definitions()).collect();
         let mut declaring = texts.clone();
         for item in FILES.get_dir("lanewise").into_iter().flat_map(items_of) {
-            let built_in = lanewise::built_in(defined_by(&item)[0]);
-            let [scalar, vector] = lanewise::both_forms(&item, built_in);
-            declaring.extend(built_in.map(|_| scalar.clone()));
+            let name = defined_by(&item)[0];
+            let [scalar, vector] = lanewise::both_forms(&item, name);
+            declaring.extend(lanewise::built_in(name).map(|_| scalar.clone()));
             texts.extend([scalar, vector]);
         }
         let first_soft = texts.len();

@@ -30,6 +30,11 @@ ROWS(accurate, float, expf(x), exp2f(x), exp10f(x), expm1f(x), sinhf(x), coshf(x
      logf(x), log2f(x), log10f(x), log1pf(x), cbrtf(x), rsqrtf(x), sinf(x), cosf(x), tanf(x), asinf(x), acosf(x),
      atanf(x), atan2f(x, y), hypotf(x, y), powf(x, y), normcdff(x), roundf(x))
 
+// A double takes two rows. The factor fills its significand, and takes `exp` to both ends of its range.
+#define WORDS(value) __double2loint(isnan(value) ? 0 : value), __double2hiint(isnan(value) ? NAN : value)
+ROWS(doubles, float, WORDS(exp(x * 5.9)), WORDS(exp2(x * 5.9)), WORDS(log(x * 5.9)), WORDS(sin(x * 5.9)),
+     WORDS(cos(x * 5.9)), WORDS(rsqrt(x * 5.9)), WORDS(pow(x * 5.9, double(y))))
+
 ROWS(floats, float, __expf(x), __logf(x), __sinf(x), __powf(x, y), __fdividef(x, y), fminf(x, y), fmaxf(x, y),
      float(fmin(double(x), double(y))), float(round(x * 0.5)), erfinvf(x), erfcinvf(x))
 

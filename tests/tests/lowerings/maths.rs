@@ -48,6 +48,16 @@ const FUNCTIONS: [Function; 26] = [
     ("round", 0, |x, _| x.round()),
 ];
 
+const OF_DOUBLES: [Function; 7] = [
+    ("exp", 1, |x, _| x.exp()),
+    ("exp2", 1, |x, _| x.exp2()),
+    ("log", 1, |x, _| x.ln()),
+    ("sin", 2, |x, _| x.sin()),
+    ("cos", 2, |x, _| x.cos()),
+    ("rsqrt", 1, |x, _| x.sqrt().recip()),
+    ("pow", 2, f64::powf),
+];
+
 static MODULE: LazyLock<Module> = LazyLock::new(|| {
     let artifact = common::compile("tests/lowerings", "maths.cu", Options::default()).unwrap();
     Module::from_bytes(&artifact.to_bytes()).unwrap()
@@ -81,6 +91,10 @@ fn results(kernel: &str, rows: usize, block: u32) -> Vec<u32> {
     out.to_vec(&stream).unwrap()
 }
 
+fn operands(thread: usize) -> [f32; 2] {
+    [thread, COUNT + thread].map(|index| f32::from_bits(OPERANDS[index]))
+}
+
 fn are_nans(a: u32, b: u32) -> bool {
     f32::from_bits(a).is_nan() && f32::from_bits(b).is_nan()
 }
@@ -90,7 +104,7 @@ fn functions_of_floats_are_within_cudas_bounds() {
     let results = results("accurate", FUNCTIONS.len(), 64);
     for ((name, bound, reference), row) in FUNCTIONS.into_iter().zip(results.chunks(COUNT)) {
         for (thread, &got) in row.iter().enumerate() {
-            let [x, y] = [thread, COUNT + thread].map(|index| f32::from_bits(OPERANDS[index]));
+            let [x, y] = operands(thread);
             let want = reference(x.into(), y.into()) as f32;
             let is_close = got.abs_diff(want.to_bits()) <= bound || are_nans(got, want.to_bits());
             assert!(is_close, "{name}({x:e}, {y:e}) is {:e}, not {want:e}", f32::from_bits(got));
@@ -99,11 +113,31 @@ fn functions_of_floats_are_within_cudas_bounds() {
 }
 
 #[test]
+fn functions_of_doubles_are_within_cudas_bounds() {
+    let results = results("doubles", 2 * OF_DOUBLES.len(), 64);
+    for ((name, bound, reference), rows) in OF_DOUBLES.into_iter().zip(results.chunks(2 * COUNT)) {
+        for thread in 0..COUNT {
+            let [x, y] = operands(thread).map(f64::from);
+            let [low, high] = [thread, COUNT + thread].map(|index| u64::from(rows[index]));
+            let (got, want) = (f64::from_bits(high << 32 | low), reference(x * 5.9, y));
+            let is_close = got.to_bits().abs_diff(want.to_bits()) <= bound.into();
+            assert!(
+                is_close || got.is_nan() && want.is_nan(),
+                "{name}({x:e} * 5.9, {y:e}) is {got:e}, not {want:e}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_thread_gets_the_same_bits_in_a_vector_as_alone() {
     let of_floats = [("accurate", FUNCTIONS.len()), ("floats", 11)];
-    for (kernel, rows) in
-        of_floats.into_iter().chain([("integers", 3), ("halves", 9), ("bfloats", 9)])
-    {
+    for (kernel, rows) in of_floats.into_iter().chain([
+        ("doubles", 14),
+        ("integers", 3),
+        ("halves", 9),
+        ("bfloats", 9),
+    ]) {
         let may_be_nan = of_floats.contains(&(kernel, rows));
         let pairs = results(kernel, rows, 64).into_iter().zip(results(kernel, rows, 1));
         for (index, (together, alone)) in pairs.enumerate() {
