@@ -160,6 +160,15 @@ typedef union {
 #define GK_COMPACT
 #endif
 
+// Few launches run these, and the driver would spend most of a kernel's first build on them.
+#if GK_LANES && !defined(GK_BLOCK_X)
+#define GK_SPARE GK_COMPACT
+#define GK_INDEPENDENT_SPARE GK_COMPACT
+#else
+#define GK_SPARE
+#define GK_INDEPENDENT_SPARE GK_INDEPENDENT
+#endif
+
 #define GK_INLINE static inline __attribute__((always_inline))
 
 // Not static: the address of a kernel's shared array could then be propagated into the function,

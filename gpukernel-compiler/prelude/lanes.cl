@@ -2,9 +2,9 @@
 
 // The address space of those values.
 #ifdef GK_CPU
-#define GK_LANES private
+#define GK_LANE_SPACE private
 #else
-#define GK_LANES local
+#define GK_LANE_SPACE local
 #endif
 
 #define GK_IS_SHUFFLE(kind) ((kind) >= GK_SYNC_SHFL_IDX && (kind) <= GK_SYNC_SHFL_BFLY)
@@ -58,7 +58,7 @@ GK_INLINE uint gk_existing_lanes(uint first, uint threads) {
 }
 
 // `lanes` are those that take part. A shuffle from any other gives zero.
-GK_INLINE uint gk_warp_result(uint kind, uint lanes, GK_LANES const uint *values, uint own, uint source) {
+GK_INLINE uint gk_warp_result(uint kind, uint lanes, GK_LANE_SPACE const uint *values, uint own, uint source) {
     if (GK_IS_SHUFFLE(kind)) return lanes >> source & 1 ? values[source] : 0;
     if (kind == GK_SYNC_ACTIVEMASK) return lanes;
     uint result = gk_neutral(kind);

@@ -28,7 +28,7 @@
 
 // The lanes that meet `lane` at its masked operation, or 0 if one is still missing. They may stand
 // at different places. A lane that has exited is not waited for.
-static inline uint gk_partners(GK_LANES const uint *states, GK_LANES const uint *masks, uint lane) {
+static inline uint gk_partners(GK_LANE_SPACE const uint *states, GK_LANES const uint *masks, uint lane) {
     uint wanted = masks[lane] | 1u << lane, found = 0;
     GK_LANE_LOOP for (uint other = 0; other < 32; ++other) {
         if (!(wanted >> other & 1) || states[other] == GK_EXITED) continue;
@@ -44,7 +44,7 @@ static inline bool gk_is_stuck(uint rounds, bool spins, uint threads) {
     return rounds > (spins ? 2 * threads + 2 : 2);
 }
 
-static inline void gk_report_deadlock(GK_REPORTER, GK_LANES const uint *states, uint threads) {
+static inline void gk_report_deadlock(GK_REPORTER, GK_LANE_SPACE const uint *states, uint threads) {
     global uint *waiting = (global uint *)status + GK_STATUS_WAITING;
     uint count = 0;
     for (uint thread = 0; thread < threads && count < GK_STATUS_WAITING_LEN; ++thread) {

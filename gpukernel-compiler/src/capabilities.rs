@@ -87,6 +87,15 @@ const NVIDIA: Capabilities = Capabilities {
 pub const NVIDIA_IN_BUFFER: Capabilities =
     Capabilities { machine: Machine { generic_addresses: false, ..NVIDIA.machine }, ..NVIDIA };
 
+pub const CPU: Capabilities = Capabilities {
+    label: Target::Cpu,
+    name: "cpu",
+    lowering: Lowering::ThreadLoops,
+    vector_accesses: false,
+    define: Some("GK_CPU"),
+    ..PORTABLE
+};
+
 /// Those with the same machine stand together.
 pub const TARGETS: [Capabilities; 5] = [
     NVIDIA,
@@ -109,14 +118,7 @@ pub const TARGETS: [Capabilities; 5] = [
         lowering: Lowering::OneBarrierSite,
         ..PORTABLE
     },
-    Capabilities {
-        label: Target::Cpu,
-        name: "cpu",
-        lowering: Lowering::ThreadLoops,
-        vector_accesses: false,
-        define: Some("GK_CPU"),
-        ..PORTABLE
-    },
+    CPU,
 ];
 
 impl Capabilities {

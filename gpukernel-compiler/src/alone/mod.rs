@@ -7,6 +7,7 @@ use std::fmt::Write;
 
 use self::settings::Settings;
 use crate::analysis::{Accesses, Legal, Stage, verify};
+use crate::capabilities::CPU;
 use crate::emit;
 use crate::ir::{self, Error, Module, SourceMap};
 use crate::passes::calls::*;
@@ -64,7 +65,8 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("scheduler", Stage::Legal, |m, with, map| pipeline::schedule(m, &with.target, map)),
     ("lockstep", Stage::Ssa, sure!(|m, _, _| cpu::lockstep::run(m))),
     ("induction", Stage::Ssa, sure!(|m, _, _| cpu::induction::run(m))),
-    ("cpu", Stage::Legal, |m, _, map| pipeline::thread_loops(m, map)),
+    ("cpu", Stage::Legal, |m, _, map| thread_loops(m, map, |_, _| ())),
+    ("simd", Stage::Legal, |m, _, map| thread_loops(m, map, cpu::simd::run)),
 ];
 
 const ANALYSES: &[(&str, Analysis)] = &[
@@ -126,6 +128,18 @@ fn converge(m: &mut Module, with: &Settings) -> ir::Result<()> {
     let forms = Forms::of(m, with.target.machine);
     let form = forms.under(with.target.lowering).into_iter().find(|form| form.is_converged);
     *m = form.ok_or_else(|| Error::Internal("it needs the scheduler".into()))?.m.clone();
+    Ok(())
+}
+
+/// Votes are counted by an atomic, which is not legal until `atomics` has run.
+fn thread_loops(
+    m: &mut Module,
+    map: &mut SourceMap,
+    then: fn(&mut Module, &[cpu::simd::Row]),
+) -> ir::Result<()> {
+    let rows = pipeline::thread_loops(m, map)?;
+    then(m, &rows);
+    atomics::run(m, &CPU);
     Ok(())
 }
 

@@ -4,6 +4,7 @@
 //! - No edge leads to an entry, and an edge passes one value for each parameter of its target.
 //! - A value is defined once, and each instruction's operands have the types that it expects. A
 //!   built-in or a prelude function exists, and is given the types that it declares.
+//! - Only elementwise operations, plain accesses and [`Simd`] have vectors, and none of pointers.
 //! - No block or value belongs to two functions.
 //! - A call fits its function's parameters and `Return`s. The kernel has neither, and is not called.
 //!
@@ -65,6 +66,8 @@ pub fn verify(m: &Module, stage: Stage) -> Result<()> {
                 "a result is defined twice"
             } else if !well_typed(m, inst, stage) {
                 "wrong types"
+            } else if !has_vectors_in_place(m, inst) {
+                "misplaced vector"
             } else if stage == Stage::Legal && !legal(m, inst) {
                 "not lowered"
             } else {
@@ -141,7 +144,8 @@ fn check_legal_calls(m: &Module) -> Result<()> {
 }
 
 fn all_same(m: &Module, a: &[Value], b: &[Value], stage: Stage) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| same(m.ty(a), m.ty(b), stage))
+    let fits = |(&a, &b)| same(m.ty(a), m.ty(b), stage) && m.is_vector(a) == m.is_vector(b);
+    a.len() == b.len() && a.iter().zip(b).all(fits)
 }
 
 /// Before the `spaces` pass, pointers of any spaces may meet.
@@ -157,7 +161,7 @@ fn well_formed(m: &Module, term: &Terminator, stage: Stage) -> bool {
         _ => false,
     };
     let matches = |edge: &Edge| all_same(m, &m.blocks[edge.target].params, &edge.args, stage);
-    shape && term.edges.iter().all(matches)
+    shape && term.args.iter().all(|&arg| !m.is_vector(arg)) && term.edges.iter().all(matches)
 }
 
 fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
@@ -216,10 +220,28 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
             args.iter().chain(results).all(|ty| *ty == I32)
         }
         (Op::Matrix(_), args, sums @ [_, ..]) => args.len() > sums.len() && args.ends_with(sums),
+        (Op::Simd(simd), args, results) => simd.accepts(args, results),
         (Op::Call(callee), ..) => all_same(m, m.params(*callee), &inst.args, stage),
         (Op::Asm(asm), args, results) => asm.constraints.len() == args.len() + results.len(),
         _ => false,
     }
+}
+
+fn has_vectors_in_place(m: &Module, inst: &Inst) -> bool {
+    let any = |values: &[Value]| values.iter().any(|&value| m.is_vector(value));
+    let (takes, gives) = (any(&inst.args), any(&inst.results));
+    let is_pointer = |&value: &Value| m.is_vector(value) && m.ty(value).space().is_some();
+    let fits = match &inst.op {
+        Op::Simd(simd) => {
+            let args = inst.args.iter().map(|&arg| m.is_vector(arg));
+            args.eq(simd.vector_operands().iter().copied()) && gives == simd.gives_vector()
+        }
+        _ if !takes && !gives => true,
+        Op::Builtin(name) if prelude::in_vectors(name).is_none() => false,
+        Op::Load(_) | Op::Store(_) => inst.args.len() + inst.results.len() == 2,
+        op => op.is_elementwise() && takes && gives,
+    };
+    fits && !inst.args.iter().chain(&inst.results).any(is_pointer)
 }
 
 fn legal(m: &Module, inst: &Inst) -> bool {

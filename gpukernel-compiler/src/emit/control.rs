@@ -19,6 +19,9 @@ impl Emitter<'_> {
                     LoopHint::NoUnroll => (";\n", "#pragma unroll 1\n"),
                     LoopHint::Independent => ("; ", self.named("GK_INDEPENDENT")),
                     LoopHint::Compact => ("; ", self.named("GK_COMPACT")),
+                    LoopHint::Spare => ("; ", self.named("GK_SPARE")),
+                    LoopHint::IndependentSpare => ("; ", self.named("GK_INDEPENDENT_SPARE")),
+                    LoopHint::Simd => (";\n#if GK_LANES\n", self.named("GK_SIMD_LOOP")),
                 };
                 _ = write!(self.body, "{before}{hint} for (;;) {{");
                 open.push(each);
@@ -28,6 +31,9 @@ impl Emitter<'_> {
             self.terminator(block, &m.blocks[block].term);
             while let Some(each) = open.pop_if(|each| each.span.end == position + 1) {
                 _ = writeln!(self.body, "again{}:; }}", each.header.0);
+                if m.blocks[each.header].hint == LoopHint::Simd {
+                    self.body += "#endif\n";
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use gpukernel_abi::DriverArg;
 
-use super::types::type_name;
+use super::types::{type_name, vector_name};
 use super::{Emitter, line};
 use crate::analysis::{Accesses, Root};
 use crate::ir::{Inst, Object, ObjectId, ObjectKind, Op, REAL_SHARED_ALIGN, Space, Ty, Value};
@@ -180,6 +180,13 @@ impl Emitter<'_> {
         variables.retain(|(.., value)| !params.contains(value));
         variables.sort_unstable();
         variables.dedup();
+        let vectors: Vec<_> = variables.extract_if(.., |(.., value)| m.is_vector(*value)).collect();
+        if !vectors.is_empty() {
+            self.body += "#if GK_LANES\n";
+            line!(self, "{};", self.named("GK_SIMD_VARIABLES"));
+            self.declare(&vectors, vector_name);
+            self.body += "#endif\n";
+        }
         let crowded = self.crowded_values();
         let is_crowded = |(ty, prefix, value): &mut (Ty, char, Value)| {
             ty.space().is_none() && *prefix == 'v' && crowded.contains(value)
@@ -187,11 +194,16 @@ impl Emitter<'_> {
         for (ty, _, value) in variables.extract_if(.., is_crowded) {
             line!(self, "{} {} v{};", self.named("GK_CROWDED"), type_name(ty), value.0);
         }
+        self.declare(&variables, type_name);
+    }
+
+    /// `variables` are sorted by type.
+    fn declare(&mut self, variables: &[(Ty, char, Value)], name: fn(Ty) -> &'static str) {
         for row in variables.chunk_by(|a, b| a.0 == b.0).flat_map(|same| same.chunks(12)) {
             let star = if row[0].0.space().is_some() { "*" } else { "" };
             let names: Vec<_> =
                 row.iter().map(|(_, prefix, value)| format!("{star}{prefix}{}", value.0)).collect();
-            line!(self, "{} {};", type_name(row[0].0).trim_end_matches(" *"), names.join(", "));
+            line!(self, "{} {};", name(row[0].0).trim_end_matches(" *"), names.join(", "));
         }
     }
 }

@@ -9,6 +9,7 @@ mod doubles;
 mod functions;
 mod kernel;
 mod memory;
+mod simd;
 mod turns;
 mod types;
 mod values;

@@ -27,6 +27,18 @@ pub fn type_name(ty: Ty) -> &'static str {
     }
 }
 
+/// In a vector, a `Bool` is a word with all its bits alike.
+pub fn vector_name(ty: Ty) -> &'static str {
+    match ty {
+        Ty::I8 => "uchar16",
+        Ty::I16 => "ushort16",
+        Ty::Bool | Ty::I32 => "uint16",
+        Ty::I64 | Ty::Ptr(_) => "ulong16",
+        Ty::F32 => "float16",
+        Ty::F64 => "double16",
+    }
+}
+
 pub fn signed_name(ty: Ty) -> &'static str {
     type_name(ty).trim_start_matches('u')
 }

@@ -8,7 +8,7 @@ use crate::ir::{
 
 impl Emitter<'_> {
     pub(super) fn instruction(&mut self, inst: &Inst) {
-        if self.double_instruction(inst) {
+        if self.simd_instruction(inst) || self.double_instruction(inst) {
             return;
         }
         let args = &inst.args[..];
@@ -47,18 +47,7 @@ impl Emitter<'_> {
 
     fn integer(&self, op: IntOp, a: Value, b: Value) -> String {
         use IntOp::*;
-        let symbol = match op {
-            Add | AddNsw => "+",
-            Sub | SubNsw => "-",
-            Mul | MulNsw => "*",
-            UDiv | SDiv => "/",
-            URem | SRem => "%",
-            And => "&",
-            Or => "|",
-            Xor => "^",
-            Shl => "<<",
-            LShr | AShr => ">>",
-        };
+        let symbol = integer_symbol(op);
         let ty = self.m.ty(a);
         let (x, y) = match op {
             AddNsw | SubNsw | MulNsw | SDiv | SRem => {
@@ -88,12 +77,7 @@ impl Emitter<'_> {
     }
 
     fn comparison(&self, cond: Cond, a: Value, b: Value) -> String {
-        let symbol = match cond {
-            Cond::Eq => "==",
-            Cond::Ne => "!=",
-            Cond::ULt | Cond::SLt => "<",
-            Cond::ULe | Cond::SLe => "<=",
-        };
+        let symbol = comparison_symbol(cond);
         if matches!(cond, Cond::SLt | Cond::SLe) && self.m.ty(a).is_int() {
             format!("{} {symbol} {}", self.signed_operand(a), self.signed_operand(b))
         } else {
@@ -170,6 +154,31 @@ impl Emitter<'_> {
             outputs.join(", "),
             inputs.join(", ")
         );
+    }
+}
+
+pub fn integer_symbol(op: IntOp) -> &'static str {
+    use IntOp::*;
+    match op {
+        Add | AddNsw => "+",
+        Sub | SubNsw => "-",
+        Mul | MulNsw => "*",
+        UDiv | SDiv => "/",
+        URem | SRem => "%",
+        And => "&",
+        Or => "|",
+        Xor => "^",
+        Shl => "<<",
+        LShr | AShr => ">>",
+    }
+}
+
+pub fn comparison_symbol(cond: Cond) -> &'static str {
+    match cond {
+        Cond::Eq => "==",
+        Cond::Ne => "!=",
+        Cond::ULt | Cond::SLt => "<",
+        Cond::ULe | Cond::SLe => "<=",
     }
 }
 

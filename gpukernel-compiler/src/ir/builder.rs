@@ -23,7 +23,9 @@ impl<'m> Builder<'m> {
     }
 
     pub fn emit(&mut self, op: Op, args: &[Value], types: &[Ty]) -> Values {
-        let results: Values = types.iter().map(|&ty| self.m.new_value(ty)).collect();
+        let gives_vector = op.is_elementwise() && args.iter().any(|&arg| self.m.is_vector(arg));
+        let new = if gives_vector { Module::new_vector } else { Module::new_value };
+        let results: Values = types.iter().map(|&ty| new(self.m, ty)).collect();
         self.push(Inst { op, args: args.into(), results: results.clone(), loc: self.loc });
         results
     }

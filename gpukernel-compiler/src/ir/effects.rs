@@ -1,6 +1,6 @@
 //! What each operation may do besides computing its results from its arguments.
 
-use super::Op;
+use super::{Op, Simd};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -63,6 +63,18 @@ impl Op {
             }
             Self::Store(mem) => Effects::WRITES | when(mem.volatile, Effects::VOLATILE),
             Self::Atomic(_) => Effects::READS | Effects::WRITES | Effects::OBSERVES,
+            Self::Simd(simd) => match simd {
+                Simd::Fits
+                | Simd::Ramp
+                | Simd::Spread
+                | Simd::First
+                | Simd::Any
+                | Simd::All
+                | Simd::Sum => Effects::empty(),
+                Simd::Gather | Simd::LoadStrided => Effects::READS,
+                Simd::Scatter | Simd::StoreStrided => Effects::WRITES,
+                Simd::Prefetch => Effects::VOLATILE,
+            },
             Self::Fence(_) => Effects::OBSERVES,
             Self::Sync(_) | Self::Matrix(_) | Self::Gate(_) => Effects::SYNCS,
             Self::Asm(asm) => {

@@ -1,5 +1,5 @@
-//! Our IR: a module of functions over scalar SSA values, whose blocks take parameters in place of
-//! phis.
+//! Our IR: a module of functions over SSA values, whose blocks take parameters in place of phis.
+//! Values are scalars until the `cpu` lowering's last step.
 //!
 //! `analysis/verify.rs` lists its invariants. `Display` prints it, and `FromStr` reads that back.
 
@@ -11,6 +11,7 @@ pub mod graph;
 mod matrix;
 mod module;
 mod op;
+mod simd;
 mod source_map;
 mod table;
 mod text;
@@ -23,6 +24,7 @@ pub use fold::fold;
 pub use matrix::*;
 pub use module::*;
 pub use op::*;
+pub use simd::*;
 pub use source_map::{Frame, HEADER_PREFIX, Loc, SourceMap};
 pub use table::*;
 pub use types::*;

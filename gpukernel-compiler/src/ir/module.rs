@@ -13,6 +13,8 @@ pub struct ValueInfo {
     pub ty: Ty,
     /// A constant belongs to no block. The only constant pointer is null.
     pub constant: Option<u64>,
+    /// It holds a number of that type for each of [`LANES`](super::LANES) threads.
+    pub is_vector: bool,
 }
 
 /// A piece of memory that [`Op::Address`] names.
@@ -170,6 +172,12 @@ pub enum LoopHint {
     /// Not worth the time that vectorising or unrolling it would take. On a block that ends in a
     /// switch, it says so of the arms.
     Compact,
+    /// It holds vectors, so it is left out where the device has none.
+    Simd,
+    /// A loop with vectors stands beside it. It is `Compact` while the block's shape is unknown and
+    /// the device has vectors. Otherwise it has no hint, or is `Independent`.
+    Spare,
+    IndependentSpare,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -296,12 +304,20 @@ impl Module {
     }
 
     pub fn new_value(&mut self, ty: Ty) -> Value {
-        self.values.push(ValueInfo { ty, constant: None })
+        self.values.push(ValueInfo { ty, constant: None, is_vector: false })
+    }
+
+    pub fn new_vector(&mut self, ty: Ty) -> Value {
+        self.values.push(ValueInfo { ty, constant: None, is_vector: true })
+    }
+
+    pub fn is_vector(&self, value: Value) -> bool {
+        self.values[value].is_vector
     }
 
     pub fn constant(&mut self, ty: Ty, bits: u64) -> Value {
         let bits = bits & low_bits(ty.bits());
-        let info = ValueInfo { ty, constant: Some(bits) };
+        let info = ValueInfo { ty, constant: Some(bits), is_vector: false };
         *self.constants.entry((ty, bits)).or_insert_with(|| self.values.push(info))
     }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use gpukernel_abi::texture;
 
-use super::{FunctionId, Matrix, ObjectId, Space, Ty};
+use super::{FunctionId, Matrix, ObjectId, Simd, Space, Ty};
 
 /// Declares a plain enum together with each variant's name in the text form.
 macro_rules! named {
@@ -294,6 +294,7 @@ pub enum Op {
     Sync(Sync),
     Matrix(Matrix),
     Gate(Gate),
+    Simd(Simd),
     Asm(Box<Asm>),
     Call(FunctionId),
 }
@@ -306,6 +307,22 @@ impl Op {
     /// The object whose address it gives.
     pub fn object(&self) -> Option<ObjectId> {
         if let Self::Address(object) = self { Some(*object) } else { None }
+    }
+
+    /// Whether it works lane by lane on vectors, where a scalar stands for the same in every lane.
+    pub fn is_elementwise(&self) -> bool {
+        matches!(
+            self,
+            Self::Copy
+                | Self::Int(_)
+                | Self::Float { .. }
+                | Self::Negate
+                | Self::Compare(_)
+                | Self::FloatCompare(_)
+                | Self::Select
+                | Self::Cast(_)
+                | Self::Builtin(_)
+        )
     }
 
     /// Whether it touches the memory that its first argument points to.

@@ -117,11 +117,16 @@ pub fn finish(form: Form<'_>, target: &Capabilities, map: &mut SourceMap) -> Res
     vectors::run(&mut m, target);
     // Mesa reads and writes a packed struct's members at the wrong address.
     alignment::run(&mut m, target);
+    if target.has_thread_loops() {
+        let rows = thread_loops(&mut m, map)?;
+        // A driver vectorises few of those loops. Each atomic is still one step here.
+        cpu::simd::run(&mut m, &rows);
+    }
     // OpenCL C has few atomics, and none on floats.
     atomics::run(&mut m, target);
     // OpenCL C has no warps, and allows no barrier that some work-items miss.
     match target.lowering {
-        Lowering::ThreadLoops => thread_loops(&mut m, map)?,
+        Lowering::ThreadLoops => {}
         _ if m.insts().all(|inst| inst.op.sync().is_none()) => {}
         Lowering::Waves(waves) => in_place::run(&mut m, Some(waves)),
         Lowering::Barriers if form.is_converged => in_place::run(&mut m, None),
@@ -143,7 +148,7 @@ pub fn schedule(m: &mut Module, target: &Capabilities, map: &mut SourceMap) -> R
     scheduler::run(m, map)
 }
 
-pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<Vec<cpu::simd::Row>> {
     // A driver's maths need not give the same bits for vectors as for scalars.
     own_maths::run(m);
     // Threads that end at different places meet again there.

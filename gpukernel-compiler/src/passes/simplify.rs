@@ -150,7 +150,8 @@ fn forward_params(m: &Module, aliases: &mut Aliases) -> bool {
     aliases.0.len() != before
 }
 
-fn drop_unused(m: &mut Module) {
+/// This step alone needs no SSA form.
+pub fn drop_unused(m: &mut Module) {
     let passed = incoming(m);
     let mut sources: Table<Value, &[Value]> = m.values.with(&[]);
     passed.iter().for_each(|(&param, args)| sources[param] = args);

@@ -54,6 +54,18 @@ pub fn in_software(name: &str) -> Option<String> {
     PRELUDE.definitions.contains_key(&soft).then_some(soft)
 }
 
+/// The form of a built-in or a prelude function that takes vectors, and gives the same bits in each
+/// lane: `gk_simd_floor` for `floor`, and `gk_simd_root` for `gk_root`. `gk_simd_exp` is that of
+/// `gk_cpu_exp`, and so not of the driver's `exp`.
+pub fn in_vectors(name: &str) -> Option<String> {
+    let name = name.to_lowercase();
+    let own = name.strip_prefix("gk_cpu_");
+    let stem = own.unwrap_or(name.trim_start_matches("gk_"));
+    let has = |name: &str| PRELUDE.definitions.contains_key(name);
+    let simd = format!("gk_simd_{stem}");
+    (has(&simd) && own.is_some() == has(&format!("gk_cpu_{stem}"))).then_some(simd)
+}
+
 /// The types of a function that the IR may name: one of the prelude's, or a built-in.
 pub fn signature(name: &str) -> Option<&'static Signature> {
     PRELUDE.signatures.get(name)

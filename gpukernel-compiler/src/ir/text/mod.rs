@@ -17,7 +17,7 @@
 //!   return v6
 //! ```
 //!
-//! Objects and blocks are numbered from 0 in the order of their lines. Source locations are printed
+//! A vector's type is written `f32[]`. Objects and blocks are numbered from 0 in the order of their lines. Source locations are printed
 //! only with `{:#}`, and then reading the text gives the same module, apart from unused values and
 //! the numbers of constants.
 
@@ -64,5 +64,8 @@ impl Named for LoopHint {
         (Self::NoUnroll, "nounroll"),
         (Self::Independent, "independent"),
         (Self::Compact, "compact"),
+        (Self::Simd, "simd"),
+        (Self::Spare, "spare"),
+        (Self::IndependentSpare, "independent_spare"),
     ];
 }

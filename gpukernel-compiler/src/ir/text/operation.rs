@@ -53,6 +53,7 @@ fn dotted(parts: &[&str]) -> Option<Op> {
             b_by_rows: b.parse().ok()?,
             wide: wide.parse().ok()?,
         }),
+        ["simd", simd] => Op::Simd(Simd::from_name(simd)?),
         ["gate", gate] => Op::Gate(Gate::from_name(gate)?),
         ["call", callee] => Op::Call(id(callee, 'f')?),
         ["asm"] | ["asm", "volatile" | "memory"] | ["asm", "volatile", "memory"] => {

@@ -226,6 +226,7 @@ impl Parser {
         let value = line.id('v')?;
         line.expect(":")?;
         self.m.values[value].ty = line.named("a type")?;
+        self.m.values[value].is_vector = line.eat("[]");
         self.define(Name::Value(value))?;
         Ok(value)
     }

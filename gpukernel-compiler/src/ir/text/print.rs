@@ -72,6 +72,7 @@ impl Display for Op {
             Self::Matrix(Matrix::Quads { a_by_rows, b_by_rows, wide }) => {
                 write!(out, "quads.{a_by_rows}.{b_by_rows}.{wide}")
             }
+            Self::Simd(simd) => write!(out, "simd.{}", simd.name()),
             Self::Gate(gate) => write!(out, "gate.{}", gate.name()),
             Self::Asm(asm) => {
                 let volatile = if asm.volatile { ".volatile" } else { "" };
@@ -101,7 +102,11 @@ impl Module {
     }
 
     fn definitions_text(&self, values: &[Value]) -> Vec<String> {
-        values.iter().map(|&value| format!("v{}:{}", value.0, self.ty(value).name())).collect()
+        let definition = |&value: &Value| {
+            let vector = if self.is_vector(value) { "[]" } else { "" };
+            format!("v{}:{}{vector}", value.0, self.ty(value).name())
+        };
+        values.iter().map(definition).collect()
     }
 
     pub fn inst_text(&self, inst: &Inst) -> String {

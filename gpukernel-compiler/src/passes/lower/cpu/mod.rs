@@ -10,6 +10,7 @@ pub mod induction;
 pub mod lockstep;
 mod parallel;
 mod regions;
+pub mod simd;
 mod storage;
 mod sync;
 mod thread_loop;
@@ -29,8 +30,8 @@ use crate::passes::calls::{context, summarise};
 /// With more arms than this, a loop for each costs the driver more than it gains.
 const LONG_SWITCH: usize = 32;
 
-/// Needs simplified IR.
-pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+/// Needs simplified IR. Gives the loops in which neighbouring threads could share a vector.
+pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<Vec<simd::Row>> {
     normalise(m);
     let (mut cfg, mut uniformity, mut regions) = regions::cut(m);
     if m.has_functions() && Storage::needs_scratch(m, &cfg, &uniformity, &regions) {
@@ -62,6 +63,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
             let start = b.address(object);
             b.offset(start, storage::LANE_MARGIN)
         }),
+        tally: b.address(storage.tally),
         scratch: storage.scratch(&mut b),
         b,
         source: &source,
@@ -75,6 +77,7 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
         starts,
         known: FxHashMap::default(),
         staged: None,
+        rows: Vec::new(),
     };
     lowering.prologue();
     for index in 0..regions.list.len() {
@@ -83,8 +86,9 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<()> {
         }
     }
     zones.list.iter().for_each(|zone| lowering.zone(zone));
+    let rows = lowering.rows;
     restore_functions(m, &source);
-    Ok(())
+    Ok(rows)
 }
 
 struct Lowering<'a> {
@@ -93,6 +97,7 @@ struct Lowering<'a> {
     dims: [Value; 3],
     threads: Value,
     lanes: [Value; 5],
+    tally: Value,
     scratch: Option<storage::Scratch>,
     source: &'a Module,
     cfg: &'a Cfg,
@@ -108,6 +113,7 @@ struct Lowering<'a> {
     known: FxHashMap<Value, Value>,
     /// The cells that it writes at its end, if it stages its writes.
     staged: Option<Vec<cells::Staged>>,
+    rows: Vec<simd::Row>,
 }
 
 impl Lowering<'_> {

@@ -23,8 +23,8 @@ impl Lowering<'_> {
                 .is_some_and(|(sync, _)| sync == Sync::Count)
         };
         if region.successors.iter().any(counts) {
-            let (tally, zero) = (self.b.address(self.storage.tally), self.b.i32(0));
-            self.b.store(tally, zero);
+            let zero = self.b.i32(0);
+            self.b.store(self.tally, zero);
         }
     }
 
@@ -32,10 +32,8 @@ impl Lowering<'_> {
         let args: Values = inst.args.iter().map(|&arg| self.current(arg)).collect();
         let operands = Operands::new(&mut self.b, sync, &args);
         if converged && sync == Sync::Count {
-            let tally = self.b.address(self.storage.tally);
-            let sum = self.b.load(tally, Ty::I32);
-            let sum = self.b.int(IntOp::Add, sum, operands.value);
-            return self.b.store(tally, sum);
+            self.b.emit(Op::Atomic(AtomicOp::Add), &[self.tally, operands.value], &[Ty::I32]);
+            return;
         }
         if sync.takes_mask() && !(converged && (sync.is_shuffle() || sync == Sync::Warp)) {
             self.write(Cell::Lane(MASK), operands.mask, thread);
@@ -55,8 +53,7 @@ impl Lowering<'_> {
         match sync {
             Sync::Barrier | Sync::Converge | Sync::Yield | Sync::Warp => {}
             Sync::Count => {
-                let tally = self.b.address(self.storage.tally);
-                let sum = self.b.load(tally, Ty::I32);
+                let sum = self.b.load(self.tally, Ty::I32);
                 self.b.define(inst.results[0], sum);
             }
             _ => {

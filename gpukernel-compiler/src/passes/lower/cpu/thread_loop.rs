@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::cells::{Cell, RESULT, STATE};
 use super::columns::Range;
 use super::regions::Region;
+use super::simd::Row;
 use super::{Lowering, sync_at};
 use crate::ir::*;
 
@@ -28,8 +29,10 @@ impl Lowering<'_> {
         let bounds = [columns, Range::below(b, dims[1]), Range::below(b, dims[2])];
         let mut thread = Thread { index: [zero; 3], linear: zero };
         let mut loops = Vec::new();
+        let mut before = b.block;
         for axis in (0..3).rev() {
             let header = b.m.new_block(&[Ty::I32]);
+            before = b.block;
             thread.index[axis] = b.jump(header, &[bounds[axis].start])[0];
             let rows = b.int(IntOp::MulNsw, thread.linear, dims[axis]);
             thread.linear = b.int(IntOp::AddNsw, rows, thread.index[axis]);
@@ -53,6 +56,12 @@ impl Lowering<'_> {
         self.write_staged(thread, innermost, latch);
         let b = &mut self.b;
         b.block = latch;
+        let step = b.m.new_block(&[]);
+        b.jump(step, &[]);
+        if columns.step == 1 && columns.start != columns.end && hint != LoopHint::Compact {
+            let Range { end, .. } = columns;
+            self.rows.push(Row { before, header: innermost, step, end, index: thread.index });
+        }
         for (header, axis) in loops.into_iter().rev() {
             let next = b.int_by(IntOp::AddNsw, thread.index[axis], bounds[axis].step);
             let (more, after) = (b.compare(Cond::SLt, next, bounds[axis].end), b.m.new_block(&[]));

@@ -1,0 +1,127 @@
+//! Gives a loop over a row of threads a twin that runs [`LANES`] of them at a time, in vectors.
+//!
+//! No sync point lies inside such a loop, so its threads may run in any order, and also in step. A
+//! branch on which lanes differ runs both ways under masks. A block takes the twin if the device has
+//! vectors and the rows fill whole ones.
+//!
+//! Needs the `cpu` lowering's output, with atomics as they were written.
+
+mod access;
+mod bounds;
+mod compute;
+mod control;
+mod cost;
+mod locals;
+mod shapes;
+mod structure;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use self::bounds::Bounds;
+use self::compute::Form;
+use self::control::Pending;
+use self::shapes::Shapes;
+use self::structure::Level;
+use crate::analysis::{Cfg, Defs};
+use crate::ir::*;
+use crate::passes::simplify;
+
+/// The most that a kernel's twins may cost a driver to compile, in ordinary instructions.
+const GROWTH: usize = 4000;
+
+/// A loop over `threadIdx.x`, which starts at a multiple of [`LANES`] and steps by one. Running it
+/// on to the next multiple does no harm.
+pub struct Row {
+    /// Jumps to `header`.
+    pub before: BlockId,
+    pub header: BlockId,
+    /// Ends each round, and does nothing but count.
+    pub step: BlockId,
+    pub end: Value,
+    /// The thread's index. `x` is the header's parameter.
+    pub index: [Value; 3],
+}
+
+/// The kernel that twins are made from.
+struct Source<'a> {
+    m: &'a Module,
+    cfg: &'a Cfg,
+    defs: Defs<'a>,
+    bounds: Bounds,
+    used: Table<Value, bool>,
+}
+
+/// Builds one twin.
+struct Twin<'a> {
+    b: Builder<'a>,
+    source: &'a Source<'a>,
+    shapes: &'a Shapes<'a>,
+    /// What stands for each value of the loop.
+    forms: FxHashMap<Value, Form>,
+    /// The block of the source that is being copied.
+    block: BlockId,
+    /// The lanes that run the current block. At least one does, except in [`control`]'s short arms.
+    mask: Value,
+    pending: BTreeMap<Pending, Value>,
+}
+
+pub fn run(m: &mut Module, rows: &[Row]) {
+    let mut source = m.clone();
+    let cfg = Cfg::new(&source);
+    let mut candidates = Vec::new();
+    for row in rows {
+        if let Some(level) = Level::of_row(&source, &cfg, row)
+            && locals::give_each_lane_its_own(&mut source, &level.blocks)
+        {
+            candidates.push((row, level));
+        }
+    }
+    let (defs, bounds) = (Defs::new(&source, &cfg), Bounds::new(&source, &cfg, rows));
+    let mut used = source.values.with(false);
+    source.blocks.iter().flat_map(Block::operands).for_each(|value| used[value] = true);
+    let source = Source { m: &source, cfg: &cfg, defs, bounds, used };
+    m.objects = source.m.objects.clone();
+
+    // What runs most often gets the budget first.
+    let depth = |block| cfg.loops.iter().filter(|each| cfg.contains(each, block)).count();
+    candidates
+        .sort_by_cached_key(|(_, level)| Reverse(level.blocks.iter().map(|&it| depth(it)).max()));
+    let mut budget = GROWTH;
+    for (row, level) in &candidates {
+        let shapes = Shapes::new(&source, level, row);
+        let cost = cost::of(&source, &shapes, level);
+        if cost.gains() && cost.size <= budget {
+            budget -= cost.size;
+            add_twin(m, &source, &shapes, row, level);
+        }
+    }
+    simplify::drop_unused(m);
+}
+
+fn add_twin(m: &mut Module, source: &Source<'_>, shapes: &Shapes<'_>, row: &Row, level: &Level) {
+    let hint = &mut m.blocks[row.header].hint;
+    *hint = match *hint {
+        LoopHint::Independent => LoopHint::IndependentSpare,
+        _ => LoopHint::Spare,
+    };
+    let mut b = Builder::new(m, row.before);
+    let scalar = b.m.blocks[row.before].term.edges[0].clone();
+    let (fits, header) = (b.value(Op::Simd(Simd::Fits), &[], Ty::Bool), b.m.new_block(&[Ty::I32]));
+    b.m.blocks[header].hint = LoopHint::Simd;
+    let x = b.end(Terminator::branch(fits, Edge::new(header, &scalar.args), scalar), header)[0];
+
+    let mask = b.constant(Ty::Bool, 1);
+    let (forms, pending) = Default::default();
+    let mut twin = Twin { b, source, shapes, forms, block: row.header, mask, pending };
+    twin.define(row.index[0], x);
+    twin.node(level, 0);
+
+    let mut b = twin.b;
+    let next = b.int_by(IntOp::AddNsw, x, LANES.into());
+    let more = b.compare(Cond::SLt, next, row.end);
+    let after = b.m.blocks[row.step].term.edges[1].target;
+    b.terminate(Terminator::branch(more, Edge::new(header, &[next]), after));
+}
