@@ -21,9 +21,29 @@ GK_INLINE void gk_pad_warp(GK_LANE_ARRAYS, uint threads) {
 
 typedef uint8 __attribute__((may_alias, aligned(4))) gk_eight_lanes;
 
-// A shuffle that all threads reach together with the same `b` and `c`, eight lanes at a time.
+// Gives each lane of one warp the value of the lane that it names.
+#if GK_SIMD_MASKS
+GK_INLINE void gk_permute_warp(private const uint *values, int16 low, int16 high, private uint *results) {
+    typedef int16 __attribute__((may_alias, aligned(4))) half_warp;
+    int16 first = *(private const half_warp *)values, second = *(private const half_warp *)(values + 16);
+    *(private half_warp *)results = __builtin_ia32_vpermi2vard512(first, low, second);
+    *(private half_warp *)(results + 16) = __builtin_ia32_vpermi2vard512(first, high, second);
+}
+#endif
+
+// A shuffle that all threads reach together with the same `b` and `c`.
 static __attribute__((noinline)) void gk_shuffle_all(GK_LANE_ARRAYS, uint threads, uint kind, uint b, uint c) {
     GK_LANE_WORDS;
+#if GK_SIMD_MASKS
+    int segment = c >> 8 & 31, by = b & 31;
+    int16 from[2];
+    for (int side = 0; side < 2; ++side) {
+        int16 lanes = as_int16(GK_SIMD_RAMP) + 16 * side, bound = (lanes & segment) | (int)(c & 31 & ~segment);
+        int16 aim = kind == GK_SYNC_SHFL_UP ? lanes - by : kind == GK_SYNC_SHFL_DOWN ? lanes + by : lanes ^ by;
+        from[side] = (kind == GK_SYNC_SHFL_UP ? aim >= bound : aim <= bound) ? aim : lanes;
+    }
+    for (uint first = 0; first < threads; first += 32) gk_permute_warp(values + first, from[0], from[1], results + first);
+#else
     int segment = c >> 8 & 31, by = b & 31;
     int8 lanes = (int8)(0, 1, 2, 3, 4, 5, 6, 7);
     for (int base = 0; base < 32; base += 8, lanes += 8) {
@@ -40,11 +60,15 @@ static __attribute__((noinline)) void gk_shuffle_all(GK_LANE_ARRAYS, uint thread
             *(private gk_eight_lanes *)(results + first + base) = in_range ? moved : *(private gk_eight_lanes *)(values + first + base);
         }
     }
+#endif
 }
 
 // Gives each of the `present` lanes of one warp its result, when none of them has to wait.
 GK_INLINE void gk_serve_warp(uint kind, uint present,
                              private const uint *masks, private const uint *values, private const uint *sources, private uint *results) {
+#if GK_SIMD_MASKS
+    if (GK_IS_SHUFFLE(kind)) return gk_permute_warp(values, as_int16(vload16(0, sources)), as_int16(vload16(1, sources)), results);
+#endif
     for (uint lane = 0; lane < 32; ++lane) {
         if (GK_IS_SHUFFLE(kind)) results[lane] = values[sources[lane]];
         else if (kind == GK_SYNC_ACTIVEMASK) results[lane] = present;
@@ -78,14 +102,21 @@ GK_INLINE uint gk_start_sweeps(private uchar *sweep, uint threads) {
 #define gk_first_column(warps, width, threads) (width == threads ? 32 * (31 - clz(warps & -warps)) : 0)
 #define gk_end_column(warps, width, threads) (width == threads ? min(32 * (32 - clz(warps)), width) : width)
 
+// Whether the word of some lane of a warp is `value`, and whether that of each is.
+#if GK_LANES
+#define GK_SOME_LANE(words, value) GK_SIMD_ANY((vload16(0, words) == value) | (vload16(1, words) == value))
+#define GK_EACH_LANE(words, value) GK_SIMD_ALL((vload16(0, words) == value) & (vload16(1, words) == value))
+#else
+#define GK_SOME_LANE(words, value) (any(vload16(0, words) == value) | any(vload16(1, words) == value))
+#define GK_EACH_LANE(words, value) (all(vload16(0, words) == value) & all(vload16(1, words) == value))
+#endif
+
 // Those of `warps` that have a thread in `state`.
 static __attribute__((noinline)) uint gk_warps_in_state(private const uchar *states, uint warps, uint state) {
     for (uint rest = warps; rest;) {
-        uint warp = 31 - clz(rest), any = 0;
-        private const uint *lanes = (private const uint *)states + 32 * warp;
-        for (uint lane = 0; lane < 32; ++lane) any |= lanes[lane] == state;
+        uint warp = 31 - clz(rest);
         rest ^= 1u << warp;
-        warps ^= (any ^ 1) << warp;
+        warps ^= (uint)!GK_SOME_LANE((private const uint *)states + 32 * warp, state) << warp;
     }
     return warps;
 }
@@ -117,14 +148,16 @@ static inline bool gk_meet_some(uint waiting, private uint *states, private cons
 // Carries out the warp operation of the threads of `warps` that are in the state `waiting`.
 static __attribute__((noinline)) void gk_meet(GK_LANE_ARRAYS, private uchar *sweep, uint warps, uint waiting) {
     while (warps) {
-        uint warp = 31 - clz(warps), differs = GK_KIND(waiting) == GK_SYNC_ACTIVEMASK;
+        uint warp = 31 - clz(warps);
         GK_LANE_WORDS;
         warps ^= 1u << warp;
         states += 32 * warp, masks += 32 * warp, values += 32 * warp, sources += 32 * warp, results += 32 * warp;
-        for (uint lane = 0; lane < 32; ++lane) differs |= (states[lane] ^ waiting) | ~masks[lane];
+        if (!GK_SOME_LANE(states, waiting)) continue;
+        bool differs = GK_KIND(waiting) == GK_SYNC_ACTIVEMASK || !GK_EACH_LANE(states, waiting) || !GK_EACH_LANE(masks, ~0u);
         if (!differs) {
-            gk_serve_warp(GK_KIND(waiting), ~0u, masks, values, sources, results);
-            for (uint lane = 0; lane < 32; ++lane) states[lane] = GK_READY(waiting);
+            if (GK_KIND(waiting) != GK_SYNC_WARP) gk_serve_warp(GK_KIND(waiting), ~0u, masks, values, sources, results);
+            vstore16((uint16)(GK_READY(waiting)), 0, states);
+            vstore16((uint16)(GK_READY(waiting)), 1, states);
         }
         ((private gk_sweep *)sweep)->progress |= !differs || gk_meet_some(waiting, states, masks, values, sources, results);
     }

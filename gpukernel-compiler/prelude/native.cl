@@ -75,6 +75,9 @@ static inline bool gk_is_private(ulong address) {
 // to assemble.
 #if defined(cl_intel_subgroups) || (defined(__NV_CL_C_VERSION) && !defined(GK_PTX))
 #define GK_EXPOSE(pointer) ({ __typeof__(pointer) volatile escaped = pointer; (ulong)escaped; })
+#elif GK_LANES
+// PoCL crashes on a constant vector that holds a shared array's address.
+#define GK_EXPOSE(pointer) ({ ulong gk_number = (ulong)pointer; __asm__("" : "+r"(gk_number)); gk_number; })
 #else
 #define GK_EXPOSE(pointer) ((ulong)pointer)
 #endif

@@ -26,11 +26,33 @@ typedef uint16 gk_simd_uint;
 // Each copy of such a loop's body is long, and a row has few vectors.
 #define GK_SIMD_LOOP _Pragma("clang loop unroll(disable)")
 
+#ifdef GK_BLOCK_X
+#define GK_SHORT _Pragma("clang loop unroll_count(16)")
+#else
+#define GK_SHORT
+#endif
+
 #define GK_SIMD_RAMP ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
-#define GK_SIMD_ANY(mask) (__builtin_reduce_or(as_int16(mask) < 0) != 0)
+// AVX-512 has registers for masks, and loads and stores that obey them.
+#if GK_LANES && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && !defined(GK_PLAIN_VECTORS)
+#define GK_SIMD_MASKS 1
+#else
+#define GK_SIMD_MASKS 0
+#endif
 
-#define GK_SIMD_ALL(mask) (__builtin_expect(!GK_SIMD_ANY(~mask), 1))
+// LLVM makes long work of a reduction over a mask, unless it is told the instruction.
+#if GK_SIMD_MASKS
+#define GK_SIMD_BITS(mask) __builtin_ia32_cvtd2mask512(as_int16(mask))
+#define GK_SIMD_ANY(mask) (GK_SIMD_BITS(mask) != 0)
+#define GK_SIMD_ALL(mask) __builtin_expect(GK_SIMD_BITS(mask) == 0xffff, 1)
+#elif defined(__AVX2__)
+#define GK_SIMD_ANY(mask) (__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo | as_int16(mask).hi)) != 0)
+#define GK_SIMD_ALL(mask) __builtin_expect(__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo & as_int16(mask).hi)) == 0xff, 1)
+#else
+#define GK_SIMD_ANY(mask) (__builtin_reduce_min(as_int16(mask)) < 0)
+#define GK_SIMD_ALL(mask) __builtin_expect(__builtin_reduce_max(as_int16(mask)) < 0, 1)
+#endif
 
 #define GK_SIMD_SUM(x) __builtin_reduce_add(x)
 
@@ -61,7 +83,7 @@ static GK_NOINLINE void gk_simd_divide_each(private ulong *a, private const ulon
 // Most 64-bit numbers are sizes and indices.
 #if GK_LANES
 GK_INLINE ulong16 gk_simd_divide_64(ulong16 a, ulong16 b) {
-    if (__builtin_expect(__builtin_reduce_or((a | b) > 0xfffffffful) != 0, 0)) {
+    if (__builtin_expect(GK_SIMD_ANY(__builtin_convertvector((a | b) > 0xfffffffful, int16)), 0)) {
         union { ulong16 whole; ulong lanes[16]; } dividends = {a}, divisors = {b};
         gk_simd_divide_each(dividends.lanes, divisors.lanes);
         return dividends.whole;

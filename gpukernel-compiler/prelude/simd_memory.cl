@@ -30,8 +30,30 @@ typedef struct __attribute__((may_alias)) {
     private gk_vector *gk_data = (private gk_vector *)&gk_transfer.data; \
     gk_transfer.addresses = where, gk_transfer.on = as_int16(mask);
 
-#define GK_SIMD_GATHER(mover, T, where, mask) \
+#define GK_SIMD_GATHER_BY_CALL(mover, T, where, mask) \
     ({ GK_SIMD_TRANSFER(T, where, mask) mover(&gk_transfer); *gk_data; })
+
+// AVX-512 gathers words itself. That is no faster, but a call would empty the registers.
+#if GK_SIMD_MASKS
+#define GK_SIMD_GATHER_HALVES(instruction, T, where, mask) \
+    ((T##16)(instruction((T##8)(0), 0, as_long8(where.lo), GK_SIMD_BITS(mask), 1), instruction((T##8)(0), 0, as_long8(where.hi), GK_SIMD_BITS(mask) >> 8, 1)))
+#endif
+
+#define GK_SIMD_GATHER_1(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_1, T, where, mask)
+
+#define GK_SIMD_GATHER_2(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_2, T, where, mask)
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_GATHER_4(T, where, mask) __builtin_astype(GK_SIMD_GATHER_HALVES(__builtin_ia32_gatherdiv16sf, float, where, mask), T##16)
+#else
+#define GK_SIMD_GATHER_4(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_4, T, where, mask)
+#endif
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_GATHER_8(T, where, mask) __builtin_astype(GK_SIMD_GATHER_HALVES(__builtin_ia32_gatherdiv8df, double, where, mask), T##16)
+#else
+#define GK_SIMD_GATHER_8(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_8, T, where, mask)
+#endif
 
 #define GK_SIMD_SCATTER(mover, T, where, mask, what) \
     { GK_SIMD_TRANSFER(T, where, mask) *gk_data = what; mover(&gk_transfer); }
@@ -78,4 +100,57 @@ static GK_NOINLINE void gk_simd_scatter_4(private gk_simd_transfer *transfer) { 
 
 #if GK_LANES
 static GK_NOINLINE void gk_simd_scatter_8(private gk_simd_transfer *transfer) { GK_SIMD_MOVE(ulong, GK_SIMD_OUT) }
+#endif
+
+// Neighbours, of which only those that are on may be touched. AMD's CPUs do not fetch ahead of
+// masked accesses, so those are the exception even where they exist.
+#define GK_SIMD_NEIGHBOURS(space, T, pointer) \
+    (*({ typedef T##16 __attribute__((may_alias, aligned(1))) gk_vector; (space gk_vector *)pointer; }))
+#define GK_SIMD_LOAD_SOME(load, space, T, pointer, mask) \
+    (GK_SIMD_ALL(mask) ? GK_SIMD_NEIGHBOURS(space, T, pointer) : GK_SIMD_LOAD_MASKED(load, T, pointer, mask))
+#define GK_SIMD_STORE_SOME(store, space, T, pointer, mask, what) \
+    if (GK_SIMD_ALL(mask)) GK_SIMD_NEIGHBOURS(space, T, pointer) = what; else GK_SIMD_STORE_MASKED(store, T, pointer, mask, what)
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_LOAD_MASKED(load, T, pointer, mask) __builtin_astype(load(GK_EXPOSE(pointer), GK_SIMD_BITS(mask)), T##16)
+#define GK_SIMD_STORE_MASKED(store, T, pointer, mask, what) store(GK_EXPOSE(pointer), GK_SIMD_BITS(mask), what)
+#else
+#define GK_SIMD_ADDRESSES(T, pointer) (GK_EXPOSE(pointer) + sizeof(T) * __builtin_convertvector(GK_SIMD_RAMP, ulong16))
+#define GK_SIMD_LOAD_MASKED(gather, T, pointer, mask) GK_SIMD_GATHER_BY_CALL(gather, T, GK_SIMD_ADDRESSES(T, pointer), mask)
+#define GK_SIMD_STORE_MASKED(scatter, T, pointer, mask, what) GK_SIMD_SCATTER(scatter, T, GK_SIMD_ADDRESSES(T, pointer), mask, what)
+#endif
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_LOAD_SOME_1(address, bits) __builtin_ia32_loaddquqi128_mask((private void *)address, (char16)(0), bits)
+#define GK_SIMD_STORE_SOME_1(address, bits, what) __builtin_ia32_storedquqi128_mask((private void *)address, as_char16(what), bits)
+#else
+#define GK_SIMD_LOAD_SOME_1 gk_simd_gather_1
+#define GK_SIMD_STORE_SOME_1 gk_simd_scatter_1
+#endif
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_LOAD_SOME_2(address, bits) __builtin_ia32_loaddquhi256_mask((private void *)address, (short16)(0), bits)
+#define GK_SIMD_STORE_SOME_2(address, bits, what) __builtin_ia32_storedquhi256_mask((private void *)address, as_short16(what), bits)
+#else
+#define GK_SIMD_LOAD_SOME_2 gk_simd_gather_2
+#define GK_SIMD_STORE_SOME_2 gk_simd_scatter_2
+#endif
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_LOAD_SOME_4(address, bits) __builtin_ia32_loaddqusi512_mask((private void *)address, (int16)(0), bits)
+#define GK_SIMD_STORE_SOME_4(address, bits, what) __builtin_ia32_storedqusi512_mask((private void *)address, as_int16(what), bits)
+#else
+#define GK_SIMD_LOAD_SOME_4 gk_simd_gather_4
+#define GK_SIMD_STORE_SOME_4 gk_simd_scatter_4
+#endif
+
+#if GK_SIMD_MASKS
+#define GK_SIMD_LOAD_HALF(address, bits) as_double8(__builtin_ia32_loadupd512_mask((private void *)(address), (double8)(0), bits))
+#define GK_SIMD_LOAD_SOME_8(address, bits) ((double16)(GK_SIMD_LOAD_HALF(address, bits), GK_SIMD_LOAD_HALF(address + 64, bits >> 8)))
+#define GK_SIMD_STORE_HALF(address, bits, what) __builtin_ia32_storeupd512_mask((private void *)(address), what, bits)
+#define GK_SIMD_STORE_SOME_8(address, bits, what) \
+    (GK_SIMD_STORE_HALF(address, bits, as_double16(what).lo), GK_SIMD_STORE_HALF(address + 64, bits >> 8, as_double16(what).hi))
+#else
+#define GK_SIMD_LOAD_SOME_8 gk_simd_gather_8
+#define GK_SIMD_STORE_SOME_8 gk_simd_scatter_8
 #endif

@@ -28,7 +28,7 @@
 
 // The lanes that meet `lane` at its masked operation, or 0 if one is still missing. They may stand
 // at different places. A lane that has exited is not waited for.
-static inline uint gk_partners(GK_LANE_SPACE const uint *states, GK_LANES const uint *masks, uint lane) {
+static inline uint gk_partners(GK_LANE_SPACE const uint *states, GK_LANE_SPACE const uint *masks, uint lane) {
     uint wanted = masks[lane] | 1u << lane, found = 0;
     GK_LANE_LOOP for (uint other = 0; other < 32; ++other) {
         if (!(wanted >> other & 1) || states[other] == GK_EXITED) continue;

@@ -65,6 +65,7 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("scheduler", Stage::Legal, |m, with, map| pipeline::schedule(m, &with.target, map)),
     ("lockstep", Stage::Ssa, sure!(|m, _, _| cpu::lockstep::run(m))),
     ("induction", Stage::Ssa, sure!(|m, _, _| cpu::induction::run(m))),
+    ("unrolling", Stage::Ssa, sure!(|m, _, _| cpu::unrolling::run(m))),
     ("cpu", Stage::Legal, |m, _, map| thread_loops(m, map, |_, _| ())),
     ("simd", Stage::Legal, |m, _, map| thread_loops(m, map, cpu::simd::run)),
 ];

@@ -19,6 +19,7 @@ impl Emitter<'_> {
                     LoopHint::NoUnroll => (";\n", "#pragma unroll 1\n"),
                     LoopHint::Independent => ("; ", self.named("GK_INDEPENDENT")),
                     LoopHint::Compact => ("; ", self.named("GK_COMPACT")),
+                    LoopHint::Short => ("; ", self.named("GK_SHORT")),
                     LoopHint::Spare => ("; ", self.named("GK_SPARE")),
                     LoopHint::IndependentSpare => ("; ", self.named("GK_INDEPENDENT_SPARE")),
                     LoopHint::Simd => (";\n#if GK_LANES\n", self.named("GK_SIMD_LOOP")),

@@ -128,7 +128,7 @@ impl Emitter<'_> {
         )
     }
 
-    fn space(&self, pointer: Value) -> &'static str {
+    pub(super) fn space(&self, pointer: Value) -> &'static str {
         space_name(self.m.ty(pointer).space().unwrap_or(Space::Global))
     }
 

@@ -1,10 +1,10 @@
 //! Instructions on vectors. `prelude/simd.cl` says which drivers compile them.
 
-use super::types::{space_name, type_name, vector_name};
+use super::types::{type_name, vector_name};
 use super::values::{comparison_symbol, integer_symbol, symbol};
 use super::{Emitter, line};
 use crate::ir::{
-    Cast, Cond, FloatCond, FloatOp, Inst, IntOp, LANES, Named, Op, Simd, Space, Ty, Value, low_bits,
+    Cast, Cond, FloatCond, FloatOp, Inst, IntOp, LANES, Named, Op, Simd, Ty, Value, low_bits,
 };
 use crate::prelude;
 
@@ -60,8 +60,7 @@ impl Emitter<'_> {
     fn neighbours(&mut self, pointer: Value, data: Value, align: u32) -> String {
         let ty = self.m.ty(data);
         let name = self.access_type(ty, LANES as usize, align.min(ty.bytes()));
-        let space = space_name(self.m.ty(pointer).space().unwrap_or(Space::Global));
-        format!("*({space} {name} *){}", self.operand(pointer))
+        format!("*({} {name} *){}", self.space(pointer), self.operand(pointer))
     }
 
     fn across_lanes(&self, simd: Simd, inst: &Inst) -> String {
@@ -76,12 +75,21 @@ impl Emitter<'_> {
             Simd::Any | Simd::All | Simd::Sum | Simd::Prefetch => {
                 format!("{}({operands})", self.named(&name))
             }
-            Simd::Gather | Simd::Scatter => {
-                let mover = format!("gk_simd_{}_{}", simd.name(), data.map_or(0, Ty::bytes));
+            Simd::Gather => {
+                let name = format!("{name}_{}", data.map_or(0, Ty::bytes));
+                format!("{}({element}, {operands})", self.named(&name))
+            }
+            Simd::Scatter => {
+                let mover = format!("gk_simd_scatter_{}", data.map_or(0, Ty::bytes));
                 format!("{}({}, {element}, {operands})", self.named(&name), self.named(&mover))
             }
+            Simd::LoadSome | Simd::StoreSome => {
+                let mover = format!("{name}_{}", data.map_or(0, Ty::bytes));
+                let (space, mover) = (self.space(inst.args[0]), self.named(&mover));
+                format!("{}({mover}, {space}, {element}, {operands})", self.named(&name))
+            }
             Simd::LoadStrided | Simd::StoreStrided => {
-                let space = space_name(self.m.ty(inst.args[0]).space().unwrap_or(Space::Global));
+                let space = self.space(inst.args[0]);
                 format!("{}({space}, {element}, {operands})", self.named(&name))
             }
         }

@@ -71,8 +71,8 @@ impl Op {
                 | Simd::Any
                 | Simd::All
                 | Simd::Sum => Effects::empty(),
-                Simd::Gather | Simd::LoadStrided => Effects::READS,
-                Simd::Scatter | Simd::StoreStrided => Effects::WRITES,
+                Simd::Gather | Simd::LoadSome | Simd::LoadStrided => Effects::READS,
+                Simd::Scatter | Simd::StoreSome | Simd::StoreStrided => Effects::WRITES,
                 Simd::Prefetch => Effects::VOLATILE,
             },
             Self::Fence(_) => Effects::OBSERVES,

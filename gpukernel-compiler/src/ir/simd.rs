@@ -20,6 +20,9 @@ named! {
         Gather "gather"
         /// Takes those and the values. Of lanes with one address, the last stays.
         Scatter "scatter"
+        /// Takes the first lane's pointer, and which lanes are on. They are neighbours.
+        LoadSome "load_some"
+        StoreSome "store_some"
         /// Takes the first lane's pointer, and the bytes from each lane to the next.
         LoadStrided "load_strided"
         StoreStrided "store_strided"
@@ -35,6 +38,8 @@ impl Simd {
             (Self::Spread | Self::First, [arg], [result]) => arg == result,
             (Self::Gather, [I64, Bool], [data])
             | (Self::Scatter, [I64, Bool, data], [])
+            | (Self::LoadSome, [Ptr(_), Bool], [data])
+            | (Self::StoreSome, [Ptr(_), Bool, data], [])
             | (Self::LoadStrided, [Ptr(_), I64], [data])
             | (Self::StoreStrided, [Ptr(_), I64, data], []) => *data != Bool,
             (Self::Fits, [], [Bool])
@@ -54,12 +59,17 @@ impl Simd {
             Self::First | Self::Any | Self::All | Self::Sum => &[true],
             Self::Gather => &[true, true],
             Self::Scatter => &[true, true, true],
+            Self::LoadSome => &[false, true],
+            Self::StoreSome => &[false, true, true],
             Self::LoadStrided => &[false, false],
             Self::StoreStrided => &[false, false, true],
         }
     }
 
     pub fn gives_vector(self) -> bool {
-        matches!(self, Self::Ramp | Self::Spread | Self::Gather | Self::LoadStrided)
+        matches!(
+            self,
+            Self::Ramp | Self::Spread | Self::Gather | Self::LoadSome | Self::LoadStrided
+        )
     }
 }

@@ -158,6 +158,8 @@ pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<Vec<cpu::simd
     // A counter that is kept in an array hides that neighbouring threads touch neighbouring memory.
     cpu::induction::run(m);
     simplify::run(m);
+    // A rolled loop keeps a thread's arrays out of registers.
+    cpu::unrolling::run(m);
     // Where variables move to a buffer, this runs `context` and `summarise` once more.
     cpu::run(m, map)
 }

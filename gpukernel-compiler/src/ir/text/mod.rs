@@ -65,6 +65,7 @@ impl Named for LoopHint {
         (Self::Independent, "independent"),
         (Self::Compact, "compact"),
         (Self::Simd, "simd"),
+        (Self::Short, "short"),
         (Self::Spare, "spare"),
         (Self::IndependentSpare, "independent_spare"),
     ];

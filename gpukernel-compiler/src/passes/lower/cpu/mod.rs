@@ -9,26 +9,26 @@ mod columns;
 pub mod induction;
 pub mod lockstep;
 mod parallel;
+mod placement;
 mod regions;
 pub mod simd;
 mod storage;
 mod sync;
 mod thread_loop;
+pub mod unrolling;
 mod variables;
 mod zones;
 
 use rustc_hash::FxHashMap;
 
+use self::placement::{analyse, is_thread_local};
 use self::regions::Regions;
 use self::storage::Storage;
 use self::zones::Zones;
 use super::{State, isolate_syncs, join_exits, sync_at};
-use crate::analysis::{Cfg, Defs, Group, Uniformity};
+use crate::analysis::{Cfg, Defs, Uniformity};
 use crate::ir::*;
 use crate::passes::calls::{context, summarise};
-
-/// With more arms than this, a loop for each costs the driver more than it gains.
-const LONG_SWITCH: usize = 32;
 
 /// Needs simplified IR. Gives the loops in which neighbouring threads could share a vector.
 pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<Vec<simd::Row>> {
@@ -196,40 +196,4 @@ fn normalise(m: &mut Module) {
             }
         }
     }
-}
-
-/// The uniformity that this lowering acts on. A loop over a thread's own arrays stays inside the
-/// loop over threads, where those arrays can be shared by all threads in turn or held in registers.
-fn analyse(m: &Module, cfg: &Cfg) -> Uniformity {
-    let mut apart = Vec::new();
-    for each in cfg.loops.iter().filter(|each| is_thread_local(m, cfg.body(each))) {
-        let leaves = |block: &&BlockId| {
-            m.blocks[**block].term.successors().any(|next| !cfg.contains(each, next))
-        };
-        apart.extend(cfg.body(each).iter().filter(leaves));
-    }
-    apart.extend(long_switches(m, cfg));
-    Uniformity::new(m, cfg, Group::Block, &apart)
-}
-
-/// The switches whose arms share one loop over threads, though all threads take the same.
-fn long_switches(m: &Module, cfg: &Cfg) -> Vec<BlockId> {
-    let is_long = |&block: &BlockId| {
-        m.blocks[block].hint == LoopHint::Compact && m.blocks[block].term.edges.len() > LONG_SWITCH
-    };
-    let mut found: Vec<_> = cfg.order.iter().copied().filter(is_long).collect();
-    if !found.is_empty() {
-        let joins = cfg.post_dominators(m);
-        found.retain(|&block| {
-            let arms = m.reachable(block, |next| Some(next) == joins[block]);
-            arms.iter().all(|&arm| sync_at(m, arm).is_none())
-        });
-    }
-    found
-}
-
-fn is_thread_local(m: &Module, blocks: &[BlockId]) -> bool {
-    let insts = || blocks.iter().flat_map(|&block| &m.blocks[block].insts);
-    insts().all(|inst| inst.op.sync().is_none())
-        && insts().any(|inst| variables::private_operands(m, inst).next().is_some())
 }

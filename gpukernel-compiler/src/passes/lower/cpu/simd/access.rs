@@ -1,7 +1,7 @@
 //! Loads and stores in a twin.
 //!
-//! An access is quick if all lanes are on and their addresses are evenly spaced. What the shapes
-//! leave open is tested when it runs. Any other goes through a function, one lane at a time.
+//! An access is quick if its lanes are neighbours, have one address, or are all on and evenly spaced.
+//! What the shapes leave open is tested when it runs. Any other goes through a function, one lane at a time.
 
 use super::compute::{Form, wrapping};
 use super::shapes::{Shape, Shapes};
@@ -132,8 +132,12 @@ impl Twin<'_> {
         let first = self.first_of(access.pointer, &sum.steps);
         let done = self.b.m.new_block(&[]);
         self.give_params(done, &[(ty, true)][..inst.results.len()]);
+        if ways.first().is_some_and(|&(stride, _)| stride == size) {
+            self.prefetch(access.pointer);
+        }
         for (stride, terms) in ways {
-            let holds = self.holds(&terms);
+            let needs_all = stride != size && stride != 0;
+            let holds = self.holds(&terms, needs_all);
             if self.b.m.constant_of(holds) == Some(1) {
                 return self.spaced(access, first, stride);
             }
@@ -156,9 +160,10 @@ impl Twin<'_> {
         self.b.value(wrapping(&inst.op), &args, self.source.m.ty(value))
     }
 
-    /// Whether all lanes are on, and each term has its stride and does not wrap.
-    fn holds(&mut self, terms: &[Term]) -> Value {
-        let (mut lanes, mut holds) = (self.mask, self.b.constant(Ty::Bool, 1));
+    /// Whether each term has its stride and does not wrap, and all lanes are on if they must be.
+    fn holds(&mut self, terms: &[Term], needs_all: bool) -> Value {
+        let mut holds = self.b.constant(Ty::Bool, 1);
+        let mut lanes = if needs_all { self.mask } else { holds };
         for term in terms {
             let (first, stride) = (self.first(term.value), term.stride.unwrap_or(0));
             if let Form::Varying(all) = self.form(term.value) {
@@ -168,7 +173,10 @@ impl Twin<'_> {
                 lanes = self.b.int(IntOp::And, lanes, agrees);
             }
             let is_signed = term.cast == Some(Cast::SignExtend);
-            let is_exact = is_signed && self.shapes.at(term.value, self.block).is_exact();
+            // With the first lane off, a rising index could wrap only from below -2^31.
+            let is_exact = is_signed
+                && self.shapes.at(term.value, self.block).is_exact()
+                && (stride > 0 || needs_all);
             if term.cast.is_some() && stride != 0 && !is_exact {
                 let from_lowest = self.b.int_by(IntOp::Xor, first, u64::from(is_signed) << 31);
                 let room = if stride > 0 { self.b.not(from_lowest) } else { from_lowest };
@@ -184,7 +192,12 @@ impl Twin<'_> {
     fn spaced(&mut self, access: Access, first: Value, stride: i64) -> Values {
         let Access { mem, ty, stored, .. } = access;
         let (is_dense, step) = (stride == i64::from(ty.bytes()), self.b.i64(stride as u64));
+        let (mask, is_masked) = (self.mask, is_dense && self.b.m.is_vector(self.mask));
         let loaded = match stored {
+            Some(all) if is_masked => {
+                return self.b.emit(Op::Simd(Simd::StoreSome), &[first, mask, all], &[]);
+            }
+            None if is_masked => self.simd(Simd::LoadSome, &[first, mask], ty),
             Some(all) if is_dense => return self.b.emit(Op::Store(mem), &[first, all], &[]),
             Some(all) => {
                 return self.b.emit(Op::Simd(Simd::StoreStrided), &[first, step, all], &[]);

@@ -157,8 +157,13 @@ impl Twin<'_> {
         let (cell, each, zero) = (self.first(inst.args[0]), self.all(inst.args[1]), self.b.i32(0));
         let each = self.b.select(self.mask, each, zero);
         let each = self.vector(each);
-        let sum = self.simd(Simd::Sum, &[each], Ty::I32);
-        self.b.emit(inst.op.clone(), &[cell, sum], &[Ty::I32]);
+        // The votes of `lockstep` are nearly always zero.
+        let counts = self.b.compare_to(Cond::Ne, each, 0);
+        let any = self.any(counts);
+        self.b.when(any, |b| {
+            let sum = b.value(Op::Simd(Simd::Sum), &[each], Ty::I32);
+            b.emit(inst.op.clone(), &[cell, sum], &[Ty::I32]);
+        });
     }
 
     fn elementwise(&mut self, inst: &Inst, ty: Ty) -> Value {

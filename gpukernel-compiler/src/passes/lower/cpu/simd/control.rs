@@ -14,6 +14,8 @@ use crate::ir::*;
 
 /// An arm with no more instructions than this costs less than the test that would skip it.
 const SHORT_ARM: usize = 12;
+/// A loop with no more is worth unrolling.
+const SHORT_LOOP: usize = 48;
 
 /// What edges have recorded for a block that is still to run. Without an entry, it is zero.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -208,8 +210,12 @@ impl Twin<'_> {
         }
         let carried = [own, gathered].concat();
         let header = self.b.m.new_block(&[]);
-        // The driver is asked to unroll only what the source asks for.
-        self.b.m.blocks[header].hint = m.blocks[head].hint;
+        let size: usize = level.blocks.iter().map(|&block| m.blocks[block].insts.len()).sum();
+        let is_short = size <= SHORT_LOOP && level.nodes.iter().all(|node| node.inner.is_none());
+        self.b.m.blocks[header].hint = match m.blocks[head].hint {
+            LoopHint::None if is_short && !is_ragged => LoopHint::Short,
+            hint => hint,
+        };
         let vectors = carried.iter().map(|&what| (self.type_of(what), !self.is_scalar(what)));
         let types: Vec<_> = vectors.chain(is_ragged.then_some((Ty::Bool, true))).collect();
         self.give_params(header, &types);

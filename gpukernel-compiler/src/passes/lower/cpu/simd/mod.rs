@@ -12,6 +12,7 @@ mod compute;
 mod control;
 mod cost;
 mod locals;
+mod prefetch;
 mod shapes;
 mod structure;
 
@@ -23,6 +24,7 @@ use rustc_hash::FxHashMap;
 use self::bounds::Bounds;
 use self::compute::Form;
 use self::control::Pending;
+use self::cost::Cost;
 use self::shapes::Shapes;
 use self::structure::Level;
 use crate::analysis::{Cfg, Defs};
@@ -59,6 +61,7 @@ struct Twin<'a> {
     b: Builder<'a>,
     source: &'a Source<'a>,
     shapes: &'a Shapes<'a>,
+    row: &'a Row,
     /// What stands for each value of the loop.
     forms: FxHashMap<Value, Form>,
     /// The block of the source that is being copied.
@@ -92,7 +95,7 @@ pub fn run(m: &mut Module, rows: &[Row]) {
     let mut budget = GROWTH;
     for (row, level) in &candidates {
         let shapes = Shapes::new(&source, level, row);
-        let cost = cost::of(&source, &shapes, level);
+        let cost = Cost::of(&source, &shapes);
         if cost.gains() && cost.size <= budget {
             budget -= cost.size;
             add_twin(m, &source, &shapes, row, level);
@@ -115,7 +118,7 @@ fn add_twin(m: &mut Module, source: &Source<'_>, shapes: &Shapes<'_>, row: &Row,
 
     let mask = b.constant(Ty::Bool, 1);
     let (forms, pending) = Default::default();
-    let mut twin = Twin { b, source, shapes, forms, block: row.header, mask, pending };
+    let mut twin = Twin { b, source, shapes, row, forms, block: row.header, mask, pending };
     twin.define(row.index[0], x);
     twin.node(level, 0);
 
