@@ -34,19 +34,26 @@ typedef uint16 gk_simd_uint;
 
 #define GK_SIMD_RAMP ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 
-// AVX-512 has registers for masks, and loads and stores that obey them.
-#if GK_LANES && defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__) && !defined(GK_PLAIN_VECTORS)
-#define GK_SIMD_MASKS 1
+// Which of x86's instructions are named: none, AVX2's or AVX-512's. A test may ask for fewer.
+#ifndef GK_SIMD_LEVEL
+#if defined(__AVX512BW__) && defined(__AVX512DQ__) && defined(__AVX512VL__)
+#define GK_SIMD_LEVEL 2
+#elif defined(__AVX2__)
+#define GK_SIMD_LEVEL 1
 #else
-#define GK_SIMD_MASKS 0
+#define GK_SIMD_LEVEL 0
 #endif
+#endif
+
+// AVX-512 has registers for masks, and loads and stores that obey them.
+#define GK_SIMD_MASKS (GK_LANES && GK_SIMD_LEVEL == 2)
 
 // LLVM makes long work of a reduction over a mask, unless it is told the instruction.
 #if GK_SIMD_MASKS
 #define GK_SIMD_BITS(mask) __builtin_ia32_cvtd2mask512(as_int16(mask))
 #define GK_SIMD_ANY(mask) (GK_SIMD_BITS(mask) != 0)
 #define GK_SIMD_ALL(mask) __builtin_expect(GK_SIMD_BITS(mask) == 0xffff, 1)
-#elif defined(__AVX2__)
+#elif GK_SIMD_LEVEL == 1
 #define GK_SIMD_ANY(mask) (__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo | as_int16(mask).hi)) != 0)
 #define GK_SIMD_ALL(mask) __builtin_expect(__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo & as_int16(mask).hi)) == 0xff, 1)
 #else

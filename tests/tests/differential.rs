@@ -129,6 +129,28 @@ fn the_reduced_cases_agree_with_the_host() {
     }
 }
 
+/// Each kernel must have been given vectors, and the driver must compile them.
+#[test]
+fn vectors_agree_with_the_host_in_each_spelling() {
+    let mut subject = Subject::new(&folder().join("cases/vectors.cu"));
+    let artifact = subject.artifact.clone();
+    for (level, imposed) in
+        [("#define GK_SIMD_LEVEL 0", ""), ("#define GK_SIMD_LEVEL 1", ""), ("", "specialized")]
+    {
+        subject.artifact = artifact.clone();
+        for kernel in &mut subject.artifact.kernels {
+            let program = kernel.programs.iter_mut().find(|it| it.target == Target::Cpu).unwrap();
+            let text = String::from_utf8(program.source.unpack().unwrap()).unwrap();
+            assert!(text.contains("GK_SIMD_FITS"), "{}", kernel.signature.name);
+            let check = "#if !GK_LANES && GK_BLOCK_X % 16 == 0\n#error no vectors\n#endif";
+            program.source = Text::new(format!("{level}\n{text}\n{check}\n"));
+        }
+        let output = subject.command("cpu").env("GPUKERNEL_IMPOSE", imposed).output().unwrap();
+        let text = String::from_utf8_lossy(&output.stdout);
+        assert_eq!(text.matches("\nok cpu ").count(), subject.launches, "{output:?}");
+    }
+}
+
 #[test]
 fn fma_in_software_agrees_with_the_host() {
     let subject = Subject::new(&folder().join("cases/float_identities.cu"));
