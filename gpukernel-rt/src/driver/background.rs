@@ -40,6 +40,11 @@ static POOL: Mutex<Pool> =
 static THREADS: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS));
 
+/// How many builds may run side by side.
+pub(crate) fn threads() -> usize {
+    *THREADS
+}
+
 /// Has `job` run on another thread. Returns false, having dropped it, if too many are waiting or the
 /// process can start none. A job must hold no lock of ours while it is in a driver's compiler.
 pub(crate) fn submit(priority: Priority, job: impl FnOnce() + Send + 'static) -> bool {

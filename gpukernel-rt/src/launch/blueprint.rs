@@ -88,7 +88,9 @@ impl Blueprint {
     /// The general build, and its [place](Self::place).
     pub fn build(&self) -> Result<(Instance, Key)> {
         self.with_recipe(&[], |recipe| {
-            Ok((self.instance(recipe.build(self.context)?), self.place(recipe)))
+            let built =
+                recipe.build_or(self.context, || apart::binary(self.context, recipe, &[])?)?;
+            Ok((self.instance(built), self.place(recipe)))
         })?
     }
 

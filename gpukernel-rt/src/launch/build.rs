@@ -10,7 +10,7 @@ use opencl3::program::Program as ClProgram;
 use super::notice::Notice;
 use crate::device::{Context, DeviceKind};
 use crate::driver::fork::ParentOwned;
-use crate::driver::{During, pocl};
+use crate::driver::{During, background, pocl};
 use crate::error::{Error, Result};
 use crate::util::lock;
 
@@ -50,6 +50,16 @@ pub(super) struct Recipe<'a> {
 impl Recipe<'_> {
     /// The build that a caller waits for.
     pub fn build(&self, context: &Context) -> Result<Built> {
+        self.build_or(context, || None)
+    }
+
+    /// The same. PoCL compiles one program at a time, so while it is busy and a core is free, the
+    /// binary is asked of `elsewhere`.
+    pub fn build_or(
+        &self,
+        context: &Context,
+        elsewhere: impl FnOnce() -> Option<Vec<u8>>,
+    ) -> Result<Built> {
         context.handle()?;
         let key = self.key(context);
         let _alone = Underway::after_any_other(key);
@@ -57,6 +67,23 @@ impl Recipe<'_> {
             return Ok(Built { kernel, unsaved: None });
         }
         let _notice = Notice::of_build(self.name);
+        if !self.runs_general_code(context) {
+            return self.compile(context);
+        }
+        static HERE: AtomicUsize = AtomicUsize::new(0);
+        static ELSEWHERE: AtomicUsize = AtomicUsize::new(0);
+        let (here, others) = Counted::among(&HERE);
+        if others > 0 {
+            let (_elsewhere, others) = Counted::among(&ELSEWHERE);
+            if others + 1 < background::threads() {
+                drop(here);
+                // A build that has failed there is made again here, for its log.
+                return match elsewhere().and_then(|binary| self.adopt(context, &binary)) {
+                    Some(kernel) => Ok(Built { kernel, unsaved: None }),
+                    None => self.compile(context),
+                };
+            }
+        }
         self.compile(context)
     }
 
@@ -156,6 +183,22 @@ fn store(key: Key, binary: impl FnOnce() -> Option<Vec<u8>>) {
         && STORES.fetch_add(1, Ordering::Relaxed).is_multiple_of(STORES_FOR_EACH_TRIM)
     {
         let _ = shelf.trim();
+    }
+}
+
+/// One in a count, for as long as it lives.
+struct Counted(&'static AtomicUsize);
+
+impl Counted {
+    /// With the count before it.
+    fn among(count: &'static AtomicUsize) -> (Self, usize) {
+        (Self(count), count.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+impl Drop for Counted {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
     }
 }
 

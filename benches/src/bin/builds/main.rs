@@ -1,18 +1,16 @@
 //! What building kernels costs: in the tool, in cargo, and at the first launch.
 
 mod declarations;
+mod first;
 mod heavy;
 mod usage;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, Instant};
-use std::{env, fs};
 
 use clap::{Parser, Subcommand};
-use gpukernel_abi::Artifact;
-use gpukernel_benches::{Result, medians, tool};
-use gpukernel_rt::{Arg, Buffer, Device, LaunchConfig, Module};
+use gpukernel_benches::{Result, medians, time, tool};
 
 use usage::Usage;
 
@@ -20,8 +18,6 @@ const PACKAGE: &str = env!("CARGO_MANIFEST_DIR");
 const CANDLE: &str = env!("CANDLE_KERNELS");
 const CANDLE_FILES: &str =
     "affine binary cast conv fill indexing quantized reduce sort ternary unary";
-/// The kernel of quantized.cu that is launched, and embedded alone.
-const QUANTISED: &str = "mul_mat_vec_q4_0_q8_1_cuda1";
 
 /// Measures builds, with the tool that GPUKERNEL_TOOL names
 #[derive(Parser)]
@@ -43,8 +39,16 @@ enum Measurement {
     Declarations,
     /// Build the examples with nothing changed, beside plain cargo
     Unchanged,
-    /// Launch a kernel of quantized.cu cold and from the disk cache, and weigh its artifact
+    /// Translate a file on every core, beside one core
+    Parallel {
+        /// The file and its options, as `cargo gpukernel compile` takes them [default: quantized.cu]
+        #[arg(allow_hyphen_values = true)]
+        compile: Vec<String>,
+    },
+    /// Launch a kernel of quantized.cu cold, without a cache and from the cache, and weigh its artifact
     FirstLaunch,
+    /// Build a module's kernels side by side, beside one after another
+    Ahead,
     /// Translate the heavy conformance cases and get their first results, cold, also with ten
     /// times the calls
     Heavy {
@@ -58,9 +62,16 @@ enum Measurement {
     /// Launch a heavy case's artifact once, and check its result
     #[command(hide = true)]
     Result { case: String, artifact: PathBuf },
-    /// Print the nanoseconds from reading an artifact to the end of its first launch
+    /// Launch the kernel of `first-launch` once
     #[command(hide = true)]
     Launch { artifact: PathBuf },
+    /// Build an artifact's kernels
+    #[command(hide = true)]
+    Build {
+        artifact: PathBuf,
+        #[arg(long)]
+        together: bool,
+    },
 }
 
 fn main() -> Result<()> {
@@ -70,10 +81,13 @@ fn main() -> Result<()> {
         Measurement::Scaling => scaling(scratch.path()),
         Measurement::Declarations => declarations::measure(scratch.path()),
         Measurement::Unchanged => unchanged(),
-        Measurement::FirstLaunch => first_launch(scratch.path()),
+        Measurement::FirstLaunch => first::launches(scratch.path()),
         Measurement::Heavy { seconds, cases } => heavy::measure(&cases, seconds, scratch.path()),
         Measurement::Result { case, artifact } => heavy::first_result(&case, &artifact),
-        Measurement::Launch { artifact } => launch(&artifact),
+        Measurement::Launch { artifact } => first::launch(&artifact),
+        Measurement::Ahead => first::ahead(scratch.path()),
+        Measurement::Build { artifact, together } => first::build(&artifact, together),
+        Measurement::Parallel { compile } => parallel(&compile, scratch.path()),
     }
 }
 
@@ -135,54 +149,31 @@ fn unchanged() -> Result<()> {
     Ok(())
 }
 
-fn first_launch(scratch: &Path) -> Result<()> {
-    let (source, artifact) = (format!("{CANDLE}/quantized.cu"), scratch.join("output"));
-    for options in [&["--only", QUANTISED][..], &[]] {
-        translate(&source, options, &artifact)?;
-        let bytes = fs::read(&artifact)?;
-        let kernels = Artifact::from_bytes(&bytes)?.kernels;
-        let programs = kernels.iter().flat_map(|kernel| &kernel.programs);
-        let text = programs.map(|program| Ok(program.source.unpack()?.len()));
-        let (text, count) = (text.sum::<Result<usize>>()?, kernels.len());
-        println!("{count} kernels: {} bytes, for {text} of OpenCL C", bytes.len());
-    }
-
-    println!("{}", Device::open_default()?.name());
-    let mut cache = tempfile::tempdir()?;
+fn parallel(compile: &[String], scratch: &Path) -> Result<()> {
+    let default = [format!("{CANDLE}/quantized.cu")];
+    let compile = if compile.is_empty() { &default } else { compile };
+    // A jobserver without a token, as that of a build whose other jobs take every core.
+    let pipe = scratch.join("tokens");
+    gpukernel_benches::run(Command::new("mkfifo").arg(&pipe))?;
+    let (artifacts, mut usages) =
+        (["one", "all"].map(|it| scratch.join(it)), [Usage::default(); 2]);
     let times = medians(3, 2, |side| {
+        let mut tool = tool();
+        tool.args(["compile", "--quiet"]).args(compile).arg("-o").arg(&artifacts[side]);
+        tool.env("GPUKERNEL_CACHE", "/dev/null").env_remove("CARGO_MAKEFLAGS");
         if side == 0 {
-            cache = tempfile::tempdir()?;
+            tool.env("CARGO_MAKEFLAGS", format!("--jobserver-auth=fifo:{}", pipe.display()));
         }
-        // The driver's own cache is always empty.
-        let driver_cache = tempfile::tempdir()?;
-        let output = (Command::new(env::current_exe()?).arg("launch").arg(&artifact))
-            .env("GPUKERNEL_CACHE", cache.path())
-            .envs(["POCL_CACHE_DIR", "CUDA_CACHE_PATH"].map(|name| (name, driver_cache.path())))
-            .stderr(std::process::Stdio::inherit())
-            .output()?;
-        Ok(Duration::from_nanos(str::from_utf8(&output.stdout)?.trim().parse()?))
+        time(|| Usage::of(&mut tool).map(|usage| usages[side] = usage))
     })?;
-    let built = fs::read_dir(cache.path().join("programs"))?.count();
-    let ratio = times[0].div_duration_f64(times[1]);
-    println!(
-        "cold {:.2?}, from the cache {:.2?}: {ratio:.0} times faster; programs built: {built}",
-        times[0], times[1]
-    );
-    Ok(())
-}
-
-fn launch(artifact: &Path) -> Result<()> {
-    let stream = Device::open_default()?.default_stream();
-    let (blocks, mut product) =
-        (Buffer::<u8>::zeroed(&stream, 36)?, Buffer::<f32>::zeroed(&stream, 1)?);
-    stream.synchronize()?;
-    let start = Instant::now();
-    let kernel = Module::from_bytes(&fs::read(artifact)?)?.kernel(QUANTISED)?;
-    let pointers = [Arg::from(&blocks), Arg::from(&blocks), Arg::from(&mut product)];
-    let args = Vec::from_iter(pointers.into_iter().chain([32, 1, 32, 1].map(Arg::from)));
-    // SAFETY: the matrix and the vector are one block each, of at most 36 bytes.
-    unsafe { kernel.launch(&stream, LaunchConfig::new(1, (32, 4)), &args) }?;
-    stream.synchronize()?;
-    println!("{}", start.elapsed().as_nanos());
+    if fs::read(&artifacts[0])? != fs::read(&artifacts[1])? {
+        return Err("the two artifacts differ".into());
+    }
+    println!("workers      clock  CPU time    MiB");
+    let all = std::thread::available_parallelism()?.get();
+    for ((workers, time), usage) in [1, all].into_iter().zip(&times).zip(usages) {
+        println!("{workers:7} {time:>10.2?} {:>9.2?} {:6.0}", usage.cpu, usage.mebibytes);
+    }
+    println!("{:.2} times faster", times[0].div_duration_f64(times[1]));
     Ok(())
 }
