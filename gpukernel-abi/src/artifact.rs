@@ -216,6 +216,13 @@ pub struct Optional {
     pub turns: bool,
     pub in_parts: bool,
     pub shared_in_buffer: bool,
+    /// A bit for each of [`Program::args`] that is a variable whose contents it may be told.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub constants: u64,
+}
+
+fn is_zero(bits: &u64) -> bool {
+    *bits == 0
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -123,6 +123,9 @@ pub mod define {
     /// Optional, followed by a scalar parameter's decimal offset in the argument block: the
     /// parameter's bits as a `ulong` literal. The settings of a texture's slot count as parameters.
     pub const FIXED_PREFIX: &str = "GK_FIXED_";
+    /// Optional, followed by the decimal index of an argument that is a variable: all that it holds,
+    /// as a list of `uint` literals. The argument is passed as ever.
+    pub const CONSTANT_PREFIX: &str = "GK_CONSTANT_";
     /// Optional: how many threads each work-item runs. The work-group is then one row, of the
     /// block's threads over that number, rounded up.
     pub const TURNS: &str = "GK_TURNS";
@@ -139,6 +142,9 @@ pub mod define {
 
 /// The alignment of shared memory that lies in a buffer.
 pub const SHARED_ALIGN: u32 = 1024;
+
+/// The largest variable whose contents a program may be told.
+pub const MOST_CONSTANT_BYTES: u64 = 16 << 10;
 
 /// The most threads in a block.
 pub const MAX_THREADS: u32 = 1024;

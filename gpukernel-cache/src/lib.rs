@@ -42,6 +42,11 @@ impl Key {
         Self(hasher.finalize())
     }
 
+    /// Its first 64 bits.
+    pub fn short(&self) -> u64 {
+        u64::from_le_bytes(std::array::from_fn(|at| self.0.as_bytes()[at]))
+    }
+
     /// It covers the key too, so one entry's value is never taken for another's.
     fn checksum(&self, value: &[u8]) -> blake3::Hash {
         blake3::keyed_hash(self.0.as_bytes(), value)

@@ -143,7 +143,8 @@ fn programs(
             continue;
         }
         let adapted = pipeline::adapt(&imported.module, machine)?;
-        let accesses = Accesses::new(&adapted);
+        let mut accesses = Accesses::new(&adapted);
+        accesses.constants.clone_from(&imported.constants);
         for (index, slot) in (0..).zip(&mut layout.pointers) {
             slot.access = slot.access.max(accesses.of(Root::Slot(index)));
             slot.only_followed &= accesses.only_follows(Root::Slot(index));

@@ -113,17 +113,23 @@ impl LaunchConfig {
     }
 
     /// `bound` is the kernel's `__launch_bounds__`.
+    #[inline]
     pub(crate) fn check(&self, bound: Option<u32>) -> Result<(), String> {
         self.grid.check("grid", MAX_GRID)?;
         self.block.check("block", MAX_BLOCK)?;
+        match self.threads() <= bound.unwrap_or(MAX_THREADS).min(MAX_THREADS) {
+            true => Ok(()),
+            false => Err(self.explain(bound)),
+        }
+    }
+
+    #[cold]
+    fn explain(&self, bound: Option<u32>) -> String {
         let (block, threads) = (self.block, self.threads());
         let (most, source) = match bound {
             Some(bound) if bound < MAX_THREADS => (bound, "the kernel's __launch_bounds__"),
             _ => (MAX_THREADS, "CUDA's limit"),
         };
-        if threads > most {
-            return Err(format!("the block {block} has {threads} threads, but {source} is {most}"));
-        }
-        Ok(())
+        format!("the block {block} has {threads} threads, but {source} is {most}")
     }
 }

@@ -80,3 +80,35 @@ extern "C" __global__ void mma_gemm(int n, const float* a, const float* b, float
         c[row * n + blockIdx.x * 64 + i / 4 * 8 + lane % 4 * 2 + i % 2] = sums[i / 4][i % 4];
     }
 }
+
+#define FOUR(n) 1.0f / (n), -1.0f / (n + 1), 1.0f / (n + 2), -1.0f / (n + 3)
+#define SIXTEEN(n) FOUR(n), FOUR(n + 4), FOUR(n + 8), FOUR(n + 12)
+__constant__ float weights[96] = {SIXTEEN(3), SIXTEEN(19), SIXTEEN(35), SIXTEEN(51), SIXTEEN(67), SIXTEEN(83)};
+
+__device__ __forceinline__ void filter(int radius, const float* in, float* out) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x, width = 2 * radius + 1;
+    float sum = 0;
+    for (int y = 0; y < width; y++)
+        for (int x = 0; x < width; x++) sum += weights[y * width + x] * in[i + y * 4096 + x];
+    out[i] = sum;
+}
+
+extern "C" __global__ void constant_filter(int, const float* in, float* out) { filter(4, in, out); }
+
+extern "C" __global__ void constant_radius(int radius, const float* in, float* out) { filter(radius, in, out); }
+
+extern "C" __global__ void constant_polynomial(int, const float* in, float* out) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float x = in[i], sum = 0;
+#pragma unroll
+    for (int k = 0; k < 64; k++) sum = sum * x + weights[k];
+    out[i] = sum;
+}
+
+// Each thread of a warp reads another place.
+extern "C" __global__ void constant_table(int steps, const float* in, float* out) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    float sum = in[i];
+    for (int k = 0; k < steps; k++) sum += weights[(i * 7 + k * 13) % 64];
+    out[i] = sum;
+}

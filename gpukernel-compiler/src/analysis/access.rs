@@ -30,6 +30,8 @@ pub struct Accesses {
     /// Whether a volatile access to global memory may carry a value between blocks. Otherwise it is
     /// only a hint, as `__ldcg` of an input is.
     pub signals_blocks: bool,
+    /// The indices of the variables that are `__constant__`. The IR does not tell them.
+    pub constants: Vec<u32>,
 }
 
 impl Accesses {
@@ -53,6 +55,7 @@ impl Accesses {
         let mut accesses = Self {
             orders_blocks: false,
             signals_blocks: false,
+            constants: Vec::new(),
             used: roots(|inst| &inst.results),
             written,
             exposed: roots(|inst| &inst.args[..(inst.op == Op::Cast(Cast::PtrToInt)).into()]),

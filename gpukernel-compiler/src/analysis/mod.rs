@@ -3,6 +3,7 @@
 mod access;
 mod calls;
 mod cfg;
+mod constants;
 mod defs;
 mod doubles;
 mod invariants;
@@ -16,6 +17,7 @@ mod verify;
 pub use access::{Accesses, Root};
 pub use calls::Calls;
 pub use cfg::{Cfg, Loop};
+pub use constants::Constants;
 pub use defs::Defs;
 pub use doubles::double_lines;
 pub use invariants::{invariants, is_harmless};

@@ -32,7 +32,8 @@ pub fn define(m: &Module, layout: &Layout, uses: &Uses) -> Definitions {
             continue;
         }
         let cfg = Cfg::of(m, [function]);
-        let mut emitter = Emitter { m, cfg: &cfg, layout, uses, turns: None, body: String::new() };
+        let (constants, body) = Default::default();
+        let mut emitter = Emitter { m, cfg: &cfg, layout, uses, turns: None, constants, body };
         depths[function] = depths[function].saturating_add(emitter.declare_variables());
         emitter.declare_values();
         emitter.blocks();

@@ -57,10 +57,10 @@ impl Emitter<'_> {
                 _ => format!("({})o{}", type_name(self.m.ty(results[0])), id.0),
             },
             Op::Offset { scale, .. } => self.offset(args[0], args[1], scale),
-            Op::Load(mem) if results.len() == 1 => self.place(args[0], results, mem),
+            Op::Load(mem) if results.len() == 1 => self.source(args[0], results, mem),
             Op::Load(mem) => {
                 let (place, ty) =
-                    (self.place(args[0], results, mem), type_name(self.m.ty(results[0])));
+                    (self.source(args[0], results, mem), type_name(self.m.ty(results[0])));
                 let lanes: String = results
                     .iter()
                     .enumerate()
@@ -130,6 +130,14 @@ impl Emitter<'_> {
 
     pub(super) fn space(&self, pointer: Value) -> &'static str {
         space_name(self.m.ty(pointer).space().unwrap_or(Space::Global))
+    }
+
+    fn source(&mut self, address: Value, lanes: &[Value], mem: Mem) -> String {
+        let Some(id) = self.constants.variable_of(lanes[0]) else {
+            return self.place(address, lanes, mem);
+        };
+        let ty = self.access_type(self.m.ty(lanes[0]), lanes.len(), mem.align);
+        format!("{}({ty}, {})", super::constants::reader(id), self.operand(address))
     }
 
     fn place(&mut self, address: Value, lanes: &[Value], mem: Mem) -> String {

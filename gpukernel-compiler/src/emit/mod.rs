@@ -4,6 +4,7 @@
 //! amount and on a divisor. A division by a power of two is a product. What differs between targets
 //! or devices is left to the prelude's macros.
 
+mod constants;
 mod control;
 mod doubles;
 mod functions;
@@ -22,7 +23,7 @@ use gpukernel_abi::{DriverArg, Layout, Needs, Optional, Program, Text};
 
 use self::kernel::Interface;
 use self::types::type_name;
-use crate::analysis::{Accesses, Cfg, Legal, Turns};
+use crate::analysis::{Accesses, Cfg, Constants, Legal, Turns};
 use crate::capabilities::Capabilities;
 use crate::ir::{Cast, Inst, Module, Op, Space, Ty};
 use crate::prelude;
@@ -49,6 +50,7 @@ struct Emitter<'a> {
     uses: &'a Uses,
     /// For a kernel whose threads can take turns.
     turns: Option<&'a Turns>,
+    constants: Constants,
     body: String,
 }
 
@@ -81,6 +83,8 @@ pub struct Code {
     uses: Uses,
     has_barrier: bool,
     has_turns: bool,
+    /// As [`Optional::constants`].
+    constants: u64,
 }
 
 /// `accesses` describes the kernel before lowering.
@@ -90,7 +94,10 @@ pub fn code(legal: &Legal, layout: &Layout, accesses: &Accesses, target: &Capabi
     let cfg = Cfg::new(m);
     let turns = target.uses_plain_barriers().then(|| Turns::new(m, &cfg)).flatten();
     let (turns, body) = (turns.as_ref(), String::new());
-    let mut emitter = Emitter { m, cfg: &cfg, layout, uses: &uses, turns, body };
+    // A CPU reads a value from memory as soon as from its code.
+    let constants = (!target.has_thread_loops()).then(|| Constants::new(m, &cfg, accesses));
+    let constants = constants.unwrap_or_default();
+    let mut emitter = Emitter { m, cfg: &cfg, layout, uses: &uses, turns, constants, body };
     emitter.define_copies();
     let mut interface = emitter.interface(accesses);
     interface.private_bytes = interface.private_bytes.saturating_add(functions.private_bytes);
@@ -109,14 +116,16 @@ pub fn code(legal: &Legal, layout: &Layout, accesses: &Accesses, target: &Capabi
     emitter.blocks();
     emitter.gather_ways_out();
 
-    let mut text: String = uses.typedefs.take().into_iter().chain([functions.text]).collect();
+    let (copies, constants) = emitter.define_constants(&interface.args);
+    let mut text: String =
+        uses.typedefs.take().into_iter().chain([copies, functions.text]).collect();
     let (shape, mut params) = (emitter.named("GK_SHAPE"), interface.params.join(",\n    "));
     _ = write!(params, "\n    {}", emitter.named("GK_PART_PARAMETERS"));
     if interface.has_shared {
         _ = write!(params, " {}", emitter.named(SHARED_PARAMETERS));
     }
     _ = write!(text, "\nkernel {shape} void GK_ENTRY(\n    {params})\n{{\n{}}}\n", emitter.body);
-    Code { text, interface, uses, has_barrier, has_turns: turns.is_some() }
+    Code { text, interface, uses, has_barrier, has_turns: turns.is_some(), constants }
 }
 
 /// `symbol` is the kernel's linker name.
@@ -127,7 +136,7 @@ pub fn emit(
     accesses: &Accesses,
     target: &Capabilities,
 ) -> Program {
-    let Code { text, interface, uses, has_barrier, has_turns } =
+    let Code { text, interface, uses, has_barrier, has_turns, constants } =
         code(legal, layout, accesses, target);
     let first = interface.has_shared.then_some(SHARED_PARAMETERS);
     let support =
@@ -162,6 +171,7 @@ pub fn emit(
             cached_volatile: accesses.signals_blocks,
             soft_double: support.looks_at.soft_double && !insts().any(passes_double_to_ptx),
             turns: has_turns,
+            constants,
             in_parts: !target.has_thread_loops(),
             shared_in_buffer: interface.has_shared
                 && !(target.machine.generic_addresses && exposes_shared_addresses(m)),

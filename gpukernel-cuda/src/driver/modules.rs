@@ -88,7 +88,7 @@ fn global(
     out: (Out<u64>, Out<usize>),
 ) -> Result<()> {
     let region = MODULES.get(module)?.variable(device, name_of(&name)?)?;
-    out.0.offer(region.start);
+    out.0.offer(region.exposed_start());
     out.1.offer(region.size);
     Ok(())
 }

@@ -70,6 +70,14 @@ impl Region {
         Ok((address - self.start) as usize)
     }
 
+    /// The address of a variable, for a program that may then write it in any way.
+    pub fn exposed_start(&self) -> u64 {
+        if let Backing::Device(memory, _) = &self.backing {
+            memory.bytes().expose();
+        }
+        self.start
+    }
+
     /// A range of a region that is on a device.
     pub fn bytes(&self, address: u64, size: usize) -> Result<Bytes<'_>> {
         match &self.backing {

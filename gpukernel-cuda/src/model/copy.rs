@@ -95,7 +95,10 @@ fn upload(lane: &Lane, to: &Side, from: &Side, rows: Rows, is_replayed: bool) ->
         if !rows.is_one() {
             to.bytes()?.start_write(lane.ready()?, from.host(), rows)?;
             lane.wait()
-        } else if to.size <= PAYLOAD_BYTES && own_kernels::is_quicker(lane, to.size) {
+        } else if to.size <= PAYLOAD_BYTES
+            && own_kernels::is_quicker(lane, to.size)
+            && !to.bytes()?.is_mirrored()
+        {
             let mut payload = [0; PAYLOAD_BYTES];
             payload.as_mut_ptr().copy_from_nonoverlapping(from.host(), to.size);
             own_kernels::upload(lane, to.address, to.size, &payload)

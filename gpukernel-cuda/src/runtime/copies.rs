@@ -167,7 +167,7 @@ extern "C" fn cudaMemset2DAsync(
 
 #[unsafe(no_mangle)]
 extern "C" fn cudaGetSymbolAddress(to: Out<u64>, variable: usize) -> Code {
-    call(|| to.set_with(|| Ok(registry::variable(variable)?.start)))
+    call(|| to.set_with(|| Ok(registry::variable(variable)?.exposed_start())))
 }
 
 #[unsafe(no_mangle)]

@@ -53,7 +53,7 @@ impl Span<'_> {
             // SAFETY: the sizes are equal.
             return unsafe { self.write(stream.queue(), from.as_ptr().cast()) };
         }
-        let each = match self.allocation.contended {
+        let each = match self.allocation.is_variable {
             true => from.len(),
             false => (CLEANED_BYTES / size_of::<T>()).clamp(1, from.len()),
         };

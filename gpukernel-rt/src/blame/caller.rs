@@ -42,6 +42,7 @@ impl Caller {
         CURRENT.try_with(|current| body(&current.0)).unwrap_or_else(|_| body(&Self::current()))
     }
 
+    #[inline]
     pub fn note_launch() {
         let _ = CURRENT.try_with(|current| current.0.0.has_launched.store(true, Ordering::Relaxed));
     }

@@ -26,10 +26,12 @@ pub(crate) fn watch() {
     }
 }
 
+#[inline]
 pub(crate) fn is_child() -> bool {
     IS_CHILD.load(Ordering::Relaxed)
 }
 
+#[inline]
 pub(crate) fn check() -> Result<()> {
     if is_child() { Err(Error::Forked) } else { Ok(()) }
 }

@@ -126,6 +126,7 @@ pub(crate) struct NdRange {
 /// # Safety
 ///
 /// The handles are valid, every argument is set, and the kernel is sound with them over `range`.
+#[inline]
 pub(crate) unsafe fn enqueue_kernel(
     queue: cl_command_queue,
     kernel: cl_kernel,

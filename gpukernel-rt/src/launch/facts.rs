@@ -9,7 +9,9 @@ use gpukernel_abi::{
 use serde::{Deserialize, Serialize};
 
 use super::Packer;
+use super::constants::{self, Constants};
 use crate::config::Dim3;
+use crate::queue::Queue;
 
 /// Members past this many are never constants. A longer array is taken for data.
 const MOST_MEMBERS: usize = 64;
@@ -37,6 +39,11 @@ pub(super) enum Subject {
     Distinct,
     /// No pointer leads into a variable.
     OutsideVariables,
+    /// What a `__constant__` variable holds, by its [hash](Constants::hash).
+    Constant {
+        argument: u8,
+        variable: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -53,6 +60,7 @@ pub(super) struct Packed<'a> {
     pub block: Dim3,
     /// The indices of the parameters that the user wants as constants.
     pub specialize: &'a [u32],
+    pub constants: (&'a Constants, &'a Queue),
 }
 
 impl Subject {
@@ -85,12 +93,23 @@ impl Subject {
             (Self::OutsideVariables, may_alias_variables(program)),
         ];
         all.extend(others.into_iter().filter_map(|(subject, is_used)| is_used.then_some(subject)));
+        for (argument, &arg) in (0..u64::BITS as u8).zip(&program.args) {
+            if let (DriverArg::Variable(variable, _), 1) = (arg, looks_at.constants >> argument & 1)
+            {
+                all.push(Self::Constant { argument, variable });
+            }
+        }
         all
     }
 
     /// Whether it is a number that may differ in every launch.
     pub fn is_number(self) -> bool {
         matches!(self, Self::Integer(_) | Self::Member(_) | Self::Float(_) | Self::GridX)
+            || self.is_constant()
+    }
+
+    pub fn is_constant(self) -> bool {
+        matches!(self, Self::Constant { .. })
     }
 
     fn is_parameter_at(self, offset: u32) -> bool {
@@ -148,6 +167,9 @@ impl Packed<'_> {
             Subject::NoOffsets => (!packer.has_offsets()).then_some(1)?,
             Subject::Distinct => packer.is_distinct(layout).then_some(1)?,
             Subject::OutsideVariables => (!packer.points_into_variable()).then_some(1)?,
+            Subject::Constant { variable, .. } => {
+                self.constants.0.hash(variable, *self.constants.1)?
+            }
         };
         Some(Fact { subject, value })
     }
@@ -181,6 +203,12 @@ pub(super) fn definitions(program: &Program, facts: &[Fact]) -> String {
             Subject::NoOffsets => define(define::NO_OFFSETS, &1),
             Subject::Distinct => define(define::DISTINCT, &1),
             Subject::OutsideVariables => {}
+            // A build without them is as right.
+            Subject::Constant { argument, .. } => {
+                constants::words(value).into_iter().for_each(|words| {
+                    define(&format!("{}{argument}", define::CONSTANT_PREFIX), &words);
+                })
+            }
         }
     }
     let is_outside = facts.iter().any(|fact| fact.subject == Subject::OutsideVariables);

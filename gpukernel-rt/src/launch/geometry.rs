@@ -19,10 +19,12 @@ const SCRATCH_BYTES: u64 = 64 << 20;
 const MOST_GROUPS: u64 = 1 << 30;
 
 /// Applies the limits that hold on every device.
+#[inline]
 pub(super) fn check_config(kernel: &Kernel, config: &LaunchConfig) -> Result<()> {
     (config.check(kernel.max_threads)).map_err(|reason| invalid(kernel, &reason))
 }
 
+#[cold]
 pub(super) fn invalid(kernel: &Kernel, reason: &str) -> Error {
     let name = &kernel.signature.name;
     Error::InvalidLaunch(format!("cannot launch kernel `{name}`: {reason}"))
@@ -82,6 +84,11 @@ impl Geometry {
             scratch_bytes: scratch.map_or(0, |each| each * count) as usize,
             shared: places.map(|places| ((stride * count + spare) as usize, places)),
         }
+    }
+
+    /// The enqueue, if one is enough.
+    pub fn whole(&self) -> Option<NdRange> {
+        self.parts().next().filter(|_| self.step == self.groups).map(|(range, _)| range)
     }
 
     /// Each enqueue, with the index of its first work-group.

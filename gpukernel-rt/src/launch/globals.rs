@@ -4,13 +4,14 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
 
+use gpukernel_abi::convention::MOST_CONSTANT_BYTES;
 use gpukernel_abi::{Artifact, Compressed, DriverArg, Program, Variable};
 use opencl3::kernel::Kernel as ClKernel;
 
 use super::build::Recipe;
 use crate::driver::{self, During, NdRange};
 use crate::error::{Error, Result};
-use crate::memory::Allocation;
+use crate::memory::{Allocation, Mirror};
 use crate::profile;
 use crate::queue::{Queue, SharedAllocation};
 use crate::util::lock;
@@ -134,7 +135,7 @@ impl Globals {
     }
 
     fn initialise(&self, variable: &Variable, queue: Queue) -> Result<Allocation> {
-        let initial = variable.initial.unpack()?;
+        let mut initial = variable.initial.unpack()?;
         if initial.len() as u64 > variable.size {
             return Err(Error::Artifact(format!(
                 "the artifact is corrupt: the initial value of `{}` is larger than the variable",
@@ -143,11 +144,18 @@ impl Globals {
         }
         let (mut allocation, under) = SharedAllocation::reachable(queue, variable.size as usize)?;
         lock(&self.declared).extend(under);
-        allocation.contended = true;
+        allocation.is_variable = true;
         allocation.padded_span().zero(queue)?;
         let start = allocation.span().slice::<u8>(..initial.len());
         // SAFETY: `initial` has the size of `start`.
         unsafe { start.write(queue, initial.as_ptr()) }?;
+        // A driver that folds zeros wrongly would do so with those of the contents.
+        let may_be_told =
+            variable.size <= MOST_CONSTANT_BYTES && !queue.context.info.driver.folds_zeros;
+        if variable.constant && may_be_told {
+            initial.resize(allocation.padded_span().size, 0);
+            allocation.span().region().record().mirror = Some(Box::new(Mirror::new(initial)));
+        }
         Ok(allocation)
     }
 }

@@ -16,9 +16,10 @@ use super::geometry::Geometry;
 use super::heap::Heap;
 use super::packer::{Binding, Packer};
 use super::waves;
+use crate::config::LaunchConfig;
 use crate::device::Context;
 use crate::driver::fork::ParentOwned;
-use crate::driver::{ClEvent, Driver, During};
+use crate::driver::{ClEvent, Driver, During, NdRange};
 use crate::error::Result;
 use crate::memory::{AddressMap, Allocation};
 use crate::queue::{Command, Scratch, Status};
@@ -39,7 +40,9 @@ pub(super) struct Instance {
     pub room: Room,
     /// What the driver reports, even if it is known to run more.
     reported: Room,
-    block_in_buffer: bool,
+    pub block_in_buffer: bool,
+    /// The shape and the enqueue of its last launch, if a [like one](super::routine) needs no more.
+    pub routine: Option<(LaunchConfig, NdRange)>,
     /// What each argument was last set to: a buffer's id, or a size of `local` memory.
     set: Vec<u64>,
     /// By index in the artifact, the variables that it can reach; found at its first launch.
@@ -118,6 +121,7 @@ impl Instance {
             room,
             reported,
             block_in_buffer,
+            routine: None,
             set: vec![UNKNOWN; program.args.len()],
             variables: None,
             svm_generation: 0,
@@ -258,6 +262,32 @@ impl Instance {
         Ok(block)
     }
 
+    /// Sets the arguments that do not follow from the shape, for a build that has no others.
+    ///
+    /// # Safety
+    ///
+    /// The memory in `packer` is still borrowed.
+    #[inline]
+    pub unsafe fn set_block_and_pointers(
+        &mut self,
+        program: &Program,
+        packer: &Packer,
+    ) -> Result<()> {
+        let (kernel, bytes) = (self.handle(), packer.block());
+        for ((index, &arg), set) in (0..).zip(&program.args).zip(&mut self.set) {
+            let argument = Argument { kernel, index, set };
+            match arg {
+                DriverArg::Block => argument.value(UNKNOWN, bytes.len(), bytes.as_ptr().cast())?,
+                // SAFETY: the caller vouches for the borrow.
+                DriverArg::Pointer(slot) => {
+                    argument.pointer(unsafe { packer.binding(slot as usize) })?
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
     /// Tells a build that runs in parts which block the next enqueue starts with.
     pub fn set_origin(&mut self, [x, y, z]: [usize; 3]) -> Result<()> {
         match self.fit.in_parts {
@@ -287,6 +317,7 @@ struct Argument<'a> {
 
 impl Argument<'_> {
     /// `value` is null or has `size` bytes. The call is skipped if `identity` is what was last set.
+    #[inline(always)]
     fn value(self, identity: u64, size: usize, value: *const c_void) -> Result<()> {
         if identity == UNKNOWN || identity != *self.set {
             *self.set = UNKNOWN;
@@ -298,10 +329,12 @@ impl Argument<'_> {
         Ok(())
     }
 
+    #[inline(always)]
     fn buffer(self, identity: u64, handle: cl_mem) -> Result<()> {
         self.value(identity, size_of_val(&handle), (&raw const handle).cast())
     }
 
+    #[inline(always)]
     fn pointer(self, binding: Binding<'_>) -> Result<()> {
         match binding {
             Binding::Null => self.buffer(NULL, ptr::null_mut()),

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, OnceLock};
 use gpukernel_abi::Artifact;
 
 use super::Lowering;
+use super::constants::Constants;
 use super::globals::Globals;
 use super::variants::{Known, Variants, review};
 use crate::config::{LaunchConfig, WARP};
 use crate::device::Context;
+use crate::driver::fork;
 use crate::error::Result;
 use crate::memory::Allocation;
 use crate::queue::Queue;
@@ -18,20 +20,28 @@ pub(crate) struct Loaded {
     pub artifact: Arc<Artifact>,
     /// For each kernel, for each device.
     variants: Vec<OnceLock<Vec<Arc<Mutex<Variants>>>>>,
+    pub(super) constants: Constants,
     pub(super) globals: Arc<Globals>,
 }
 
 impl Loaded {
     pub fn new(artifact: Artifact, globals: Arc<Globals>) -> Self {
         let variants = artifact.kernels.iter().map(|_| OnceLock::new()).collect();
-        Self { artifact: Arc::new(artifact), variants, globals }
+        let artifact = Arc::new(artifact);
+        let constants = Constants::new(Arc::clone(&artifact), Arc::clone(&globals));
+        Self { artifact, variants, constants, globals }
     }
 
+    #[inline]
     pub(super) fn variants(
         &self,
         kernel: usize,
         context: &Context,
     ) -> Result<&Arc<Mutex<Variants>>> {
+        fork::check()?;
+        if let Some(all) = self.variants[kernel].get() {
+            return Ok(&all[context.index]);
+        }
         let devices = Context::all()?.iter();
         let all = self.variants[kernel].get_or_init(|| {
             review::prepare();

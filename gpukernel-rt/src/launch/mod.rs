@@ -3,6 +3,7 @@
 mod apart;
 mod blueprint;
 mod build;
+mod constants;
 mod facts;
 mod fit;
 mod geometry;
@@ -17,6 +18,7 @@ mod packer;
 mod phases;
 mod quirks;
 mod raw;
+mod routine;
 mod textures;
 mod tiers;
 mod variants;

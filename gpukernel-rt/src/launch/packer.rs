@@ -1,7 +1,9 @@
 //! Gathers a launch's arguments.
 
 use std::cell::Cell;
+use std::iter::Zip;
 use std::ptr;
+use std::slice::Iter;
 use std::sync::Arc;
 
 use gpukernel_abi::convention::header;
@@ -10,7 +12,8 @@ use gpukernel_abi::{Access, Layout, PointerSlot};
 use crate::config::LaunchConfig;
 use crate::device::Context;
 use crate::error::{Error, Result};
-use crate::memory::{Allocation, RawPointer, Region, SharedMemory, Span, Storage, SvmAddress};
+use crate::memory::{Allocation, RawPointer, SharedMemory, Span, Storage, SvmAddress};
+use crate::queue::Touch;
 use crate::texture::Object;
 
 /// Takes a launch's arguments, at the offsets and slot indices of the kernel's layout. Bytes that
@@ -21,6 +24,8 @@ pub struct Packer {
     block: Vec<u8>,
     slots: Vec<Slot>,
     has_variable: bool,
+    /// Whether a slot is in shared virtual memory, once the arguments are finished.
+    has_shared: bool,
     pub(super) held: Held,
 }
 
@@ -160,7 +165,7 @@ impl Packer {
         let slot = &mut self.slots[slot];
         slot.within = within;
         // A variable is set up on whichever queue first needs it.
-        if allocation.contended {
+        if allocation.is_variable {
             self.has_variable = true;
             return;
         }
@@ -191,6 +196,7 @@ impl Packer {
     }
 
     /// Writes the header and each pointer's offset, once the arguments are in.
+    #[inline]
     pub(super) fn finish(
         &mut self,
         layout: &Layout,
@@ -200,27 +206,32 @@ impl Packer {
         self.value(header::GRID, &config.grid.to_array());
         self.value(header::BLOCK, &config.block.to_array());
         self.value(header::DYNAMIC_SHARED_BYTES, &config.shared_bytes);
+        self.has_shared = false;
         for (index, declared) in layout.pointers.iter().enumerate() {
-            let mut slot = self.slots[index];
-            if let Some(owner) = slot.owner {
-                context.check_owns(owner, format_args!("the buffer for `{}`", declared.path))?;
-            } else if declared.access != Access::Unused {
-                slot = self.stored_address(declared, context)?;
-                self.slots[index] = slot;
+            match self.slots[index].owner {
+                Some(owner) if ptr::eq(owner, context) => {}
+                Some(owner) => {
+                    context
+                        .check_owns(owner, format_args!("the buffer for `{}`", declared.path))?;
+                }
+                None if declared.access == Access::Unused => {}
+                None => self.slots[index] = self.stored_address(declared, context)?,
             }
+            let slot @ &Slot { size, within, .. } = &self.slots[index];
+            self.has_shared |= matches!(slot.base, Base::Svm(_));
             self.value(declared.offset, &(slot.offset() as u64));
             if let Some(at) = declared.length_offset {
-                let after = slot.size.wrapping_sub(slot.within as usize);
-                self.value(at, &(after as u64));
+                self.value(at, &(size.wrapping_sub(within as usize) as u64));
             }
             if let Some(at) = declared.before_offset {
-                self.value(at, &(slot.within as i64));
+                self.value(at, &(within as i64));
             }
         }
         Ok(())
     }
 
     /// A `DevicePtr` arrives as bytes, alone or inside a struct.
+    #[inline(never)]
     fn stored_address(&self, declared: &PointerSlot, context: &'static Context) -> Result<Slot> {
         let address = self.bits(declared.offset, 8);
         if address == 0 {
@@ -251,6 +262,7 @@ impl Packer {
     /// # Safety
     ///
     /// The memory given to [`pointer`](Self::pointer) is still borrowed.
+    #[inline]
     pub(super) unsafe fn binding(&self, slot: usize) -> Binding<'_> {
         match self.slots[slot].base {
             Base::Null => Binding::Null,
@@ -261,24 +273,14 @@ impl Packer {
         }
     }
 
-    /// The bytes behind a slot that is ordered and not null, and whether they were lent to be written.
+    /// What the kernel does with the bytes behind the slots that are ordered and not null.
     ///
     /// # Safety
     ///
     /// As for [`binding`](Self::binding).
     #[inline]
-    pub(super) unsafe fn region(&self, slot: usize) -> Option<(Region<'_>, bool)> {
-        let Slot { start, size, writable, is_ordered, owner, .. } = self.slots[slot];
-        // SAFETY: passed on to the caller.
-        let region = match unsafe { self.binding(slot) } {
-            Binding::Null => return None,
-            _ if !is_ordered => return None,
-            Binding::Buffer(allocation) => allocation.region(start, size),
-            Binding::Svm(SvmAddress(base)) => {
-                SharedMemory::of(owner?).region(base + start..base + start + size)
-            }
-        };
-        Some((region, writable))
+    pub(super) unsafe fn touches<'a>(&'a self, layout: &'a Layout) -> Touches<'a> {
+        Touches(self.slots.iter().zip(&layout.pointers))
     }
 
     /// Whether a slot is in shared virtual memory.
@@ -286,8 +288,8 @@ impl Packer {
         matches!(self.slots[slot].base, Base::Svm(_))
     }
 
-    pub(super) fn has_ordered(&self) -> bool {
-        self.slots.iter().any(|slot| slot.is_ordered && slot.base != Base::Null)
+    pub(super) fn has_shared(&self) -> bool {
+        self.has_shared
     }
 
     pub(super) fn has_offsets(&self) -> bool {
@@ -311,5 +313,33 @@ impl Packer {
         used()
             .filter(|(access, _)| *access == Access::Write)
             .all(|(_, written)| used().filter(|(_, base)| *base == written).count() == 1)
+    }
+}
+
+/// Written out, since a closure of this size is not inlined into a launch.
+#[derive(Clone)]
+pub(super) struct Touches<'a>(Zip<Iter<'a, Slot>, Iter<'a, PointerSlot>>);
+
+impl<'a> Iterator for Touches<'a> {
+    type Item = Touch<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Touch<'a>> {
+        loop {
+            let (&Slot { base, start, size, writable, is_ordered, owner, .. }, declared) =
+                self.0.next()?;
+            let region = match (base, owner) {
+                _ if !is_ordered => continue,
+                // SAFETY: whoever made the iterator vouches for the borrow.
+                (Base::Buffer(allocation, _), _) => unsafe { &*allocation }.region(start, size),
+                (Base::Svm(SvmAddress(base)), Some(owner)) => {
+                    SharedMemory::of(owner).region(base + start..base + start + size)
+                }
+                _ => continue,
+            };
+            if let Some(touch) = Touch::of(region, declared.access, writable) {
+                return Some(touch);
+            }
+        }
     }
 }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use cl3::error_codes as codes;
 use gpukernel_abi::convention::header;
-use gpukernel_abi::{Access, DriverArg, Kernel, Needs, Program, texture};
+use gpukernel_abi::{Access, DriverArg, Kernel, Program, texture};
 
 use super::facts::Packed;
 use super::fit::Demand;
@@ -14,7 +14,7 @@ use super::geometry::{self, Geometry};
 use super::instance::Instance;
 use super::phases::Phases;
 use super::variants::{Build, Known, review};
-use super::{Heap, Loaded, Lowering, Packer};
+use super::{Heap, Loaded, Lowering, Packer, routine};
 use crate::config::LaunchConfig;
 use crate::driver::{self, During};
 use crate::error::{Error, Result};
@@ -38,13 +38,6 @@ enum Outcome {
     Enqueued,
     /// The driver would not take such work-groups, and nothing has run.
     Refused,
-}
-
-/// Whether the launch reaches no memory whose uses are ordered, as most of the C API's do not.
-fn touches_nothing(program: &Program, packer: &Packer) -> bool {
-    let Needs { indirect_access, heap, textures, .. } = program.needs;
-    let has_variable = || program.args.iter().any(|arg| matches!(arg, DriverArg::Variable(..)));
-    !(packer.has_ordered() || indirect_access || heap || textures || has_variable())
 }
 
 impl Launch<'_> {
@@ -72,12 +65,15 @@ impl Launch<'_> {
         let Self { module, index, queue, config, specialize, .. } = *self;
         let (kernel, context) = (self.kernel(), queue.context);
         geometry::check_config(kernel, &config)?;
-        super::textures::bind(packer, &kernel.layout, queue)?;
+        if !kernel.layout.textures.is_empty() || kernel.layout.texture_table.is_some() {
+            super::textures::bind(packer, &kernel.layout, queue)?;
+        }
         packer.finish(&kernel.layout, context, &config)?;
         let shared = module.variants(index, context)?;
         let mut variants = lock(shared);
         loop {
-            let packed = Packed { packer, layout: &kernel.layout, block: config.block, specialize };
+            let (layout, constants) = (&kernel.layout, (&module.constants, &self.queue));
+            let packed = Packed { packer, layout, block: config.block, specialize, constants };
             let known = module.known(index, context, self.forced, config);
             let Build { general, tiers, .. } =
                 variants.select(&Known { arguments: Some(packed), ..known })?;
@@ -87,6 +83,10 @@ impl Launch<'_> {
                 None => &mut *general,
             };
             // SAFETY: passed on to the caller.
+            if unsafe { routine::repeat(instance, (program, layout), packer, &config, queue) }? {
+                return Ok(());
+            }
+            // SAFETY: likewise.
             if let Outcome::Enqueued = unsafe { self.run_on(instance, packer) }? {
                 let stopwatch = instance.stopwatch.take();
                 if tiers.as_mut().is_some_and(|tiers| tiers.enqueued(stopwatch)) {
@@ -120,10 +120,12 @@ impl Launch<'_> {
     /// # Safety
     ///
     /// As for [`run`](Self::run).
+    #[inline(never)]
     unsafe fn run_on(&self, instance: &mut Instance, packer: &mut Packer) -> Result<Outcome> {
         let Self { module, queue, .. } = *self;
         let (kernel, context) = (self.kernel(), queue.context);
         let program = &kernel.programs[instance.program];
+        instance.routine = None;
         super::quirks::check_fences(kernel, program, context, self.config.grid)?;
         let demand = self.demand(program, packer);
         geometry::check_stack(&demand).map_err(|reason| geometry::invalid(kernel, &reason))?;
@@ -139,7 +141,11 @@ impl Launch<'_> {
         }
         if !program.needs.phases {
             // SAFETY: passed on to the caller.
-            return unsafe { self.submit(instance, packer, &geometry, None) };
+            let outcome = unsafe { self.submit(instance, packer, &geometry, None) }?;
+            if let Outcome::Enqueued = outcome {
+                routine::note(instance, program, packer, self.config, &geometry);
+            }
+            return Ok(outcome);
         }
         let mut next = Phases::start(&self.demand(program, packer), queue)?;
         while let Some(phases) = next {
@@ -182,13 +188,9 @@ impl Launch<'_> {
             stored = memory.everything(&map);
         }
         let variables = instance.variables.as_deref().unwrap_or_default();
-        let status = if reporter.is_none() && touches_nothing(program, packer) {
-            None
-        } else {
-            // SAFETY: the caller vouches for the borrow.
-            let touches = unsafe { self.touches(program, packer, variables, stored) };
-            command.prepare(touches, reporter)?
-        };
+        // SAFETY: the caller vouches for the borrow.
+        let touches = unsafe { self.touches(program, packer, variables, stored) };
+        let status = command.prepare(touches, reporter)?;
         if let Some(status) = &status {
             packer.value(header::TOKEN, &status.token);
         }
@@ -225,26 +227,16 @@ impl Launch<'_> {
             let variable = &self.module.artifact.variables[index];
             variable.declared.is_some() && !variable.constant
         };
-        let named = program.args.iter().filter_map(move |&arg| {
-            let (region, access, is_writable) = match arg {
-                DriverArg::Pointer(slot) => {
-                    // SAFETY: the caller vouches for the borrow.
-                    let (region, is_writable) = unsafe { packer.region(slot as usize) }?;
-                    (region, self.kernel().layout.pointers[slot as usize].access, is_writable)
-                }
-                DriverArg::Variable(index, access) => {
-                    let variable = variables[index as usize].as_deref()?;
-                    if access == Access::Write {
-                        variable.is_exposed.store(true, Ordering::Relaxed);
-                    }
-                    (variable.span().region(), access, is_mutable(index as usize) || !is_indirect)
-                }
-                _ => return None,
-            };
-            let writes = access == Access::Write;
-            let role = if writes && is_writable { Role::Output } else { Role::Input };
-            (access != Access::Unused).then_some(Touch { region, writes, role })
-        });
+        // SAFETY: the caller vouches for the borrow.
+        let pointers = unsafe { packer.touches(&self.kernel().layout) };
+        let named = pointers.chain(program.args.iter().filter_map(move |&arg| {
+            let DriverArg::Variable(index, access) = arg else { return None };
+            let variable = variables[index as usize].as_deref()?;
+            if access == Access::Write {
+                variable.is_exposed.store(true, Ordering::Relaxed);
+            }
+            Touch::of(variable.span().region(), access, is_mutable(index as usize) || !is_indirect)
+        }));
         // A kernel that follows stored pointers may write any variable, any `SvmBuffer` and the heap.
         let unnamed = if is_indirect { variables } else { &[] };
         let unnamed = unnamed.iter().enumerate().filter_map(move |(index, variable)| {

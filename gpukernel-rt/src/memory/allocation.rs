@@ -23,8 +23,9 @@ pub(crate) struct Allocation {
     pub storage: Storage,
     /// The bytes asked for, without padding.
     pub size: usize,
-    /// Whether threads may copy to it at the same time, so that a copy has to be one command.
-    pub contended: bool,
+    /// Whether it is a module's variable. Threads may copy to one at the same time, so a copy has to be
+    /// one command.
+    pub is_variable: bool,
     /// Whether the host has written values that may leave some of their bytes unset.
     pub has_unset_bytes: AtomicBool,
     /// Whether a kernel may have stored its address.
@@ -48,7 +49,7 @@ impl Allocation {
             id: fresh_id(),
             storage,
             size,
-            contended: false,
+            is_variable: false,
             has_unset_bytes: AtomicBool::new(false),
             is_exposed: AtomicBool::new(false),
             address: OnceLock::new(),
@@ -89,6 +90,7 @@ impl Allocation {
             id: self.id,
             history,
             owner,
+            is_variable: self.is_variable,
             ..Self::from_storage(self.context, storage, self.size)
         })
     }

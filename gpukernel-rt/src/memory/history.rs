@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
+use super::mirror::Mirror;
 use crate::blame::Marks;
 use crate::util::{covers, hull, lock, overlap};
 
@@ -28,6 +29,7 @@ pub(crate) struct Record {
     /// The oldest first.
     uses: Vec<Use>,
     pub marks: Marks,
+    pub mirror: Option<Box<Mirror>>,
 }
 
 /// A range of the bytes that a history is about.
@@ -41,7 +43,7 @@ impl Default for History {
     /// With room for what one queue does, so that its launches allocate nothing.
     fn default() -> Self {
         let uses = Vec::with_capacity(2 * MOST_RANGES);
-        Self(Mutex::new(Record { uses, marks: Marks::with_room() }))
+        Self(Mutex::new(Record { uses, marks: Marks::with_room(), mirror: None }))
     }
 }
 

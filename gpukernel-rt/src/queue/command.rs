@@ -25,6 +25,7 @@ pub(crate) struct Command {
 }
 
 impl Queue {
+    #[inline(always)]
     pub fn begin(self) -> Result<Command> {
         let mut timeline = self.timeline()?;
         let track = &mut timeline.tracks[self.index];
@@ -83,7 +84,7 @@ impl Command {
 
     /// Puts this command behind the earlier uses of a region that conflict with its own, and later
     /// ones behind it. Returns the memory's record, for its marks.
-    #[inline]
+    #[inline(always)]
     pub fn order<'a>(
         &mut self,
         region: &Region<'a>,
@@ -91,12 +92,16 @@ impl Command {
     ) -> Result<MutexGuard<'a, Record>> {
         let mut record = region.record();
         let new = Use { range: region.range.clone(), point: self.point, writes };
+        if let Some(mirror) = record.mirror.as_mut().filter(|_| writes) {
+            mirror.forget(&region.range);
+        }
         if !record.repeat(&new) {
             self.add_use(&mut record, new)?;
         }
         Ok(record)
     }
 
+    #[inline(never)]
     fn add_use(&mut self, record: &mut Record, new: Use) -> Result<()> {
         for old in record.conflicts(&new) {
             if old.point.queue != self.point.queue {

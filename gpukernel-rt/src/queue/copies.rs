@@ -30,7 +30,7 @@ impl Span<'_> {
         let held = unsafe { slice::from_raw_parts(from.cast::<MaybeUninit<u8>>(), self.size) };
         let held = held.to_vec();
         // SAFETY: the queue keeps `held` until the copy has ended.
-        let copy = unsafe { self.start_write(queue, held.as_ptr().cast()) }?;
+        let copy = unsafe { self.start_write_of_known(queue, held.as_ptr().cast()) }?;
         queue.timeline()?.tracks[queue.index].uploads.hold(copy, held);
         Ok(())
     }

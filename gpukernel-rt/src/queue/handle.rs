@@ -30,6 +30,7 @@ impl Queue {
         Self { context, index, client, timeline: TIMELINES.get(context) }
     }
 
+    #[inline]
     pub(super) fn timeline(self) -> Result<MutexGuard<'static, Timeline>> {
         fork::check()?;
         Ok(lock(self.timeline))

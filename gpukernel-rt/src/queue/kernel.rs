@@ -3,6 +3,7 @@
 use std::mem;
 
 use cl3::types::cl_mem;
+use gpukernel_abi::Access;
 
 use super::command::Command;
 use super::handle::Queue;
@@ -17,6 +18,16 @@ pub(crate) struct Touch<'a> {
     /// Whether to order it as a write.
     pub writes: bool,
     pub role: Role,
+}
+
+impl<'a> Touch<'a> {
+    /// Of memory that the kernel names, and that `is_writable` if it was lent to be written.
+    #[inline]
+    pub fn of(region: Region<'a>, access: Access, is_writable: bool) -> Option<Self> {
+        let writes = access == Access::Write;
+        let role = if writes && is_writable { Role::Output } else { Role::Input };
+        (access != Access::Unused).then_some(Self { region, writes, role })
+    }
 }
 
 /// How faults pass between a kernel and some memory.
@@ -40,6 +51,7 @@ pub(crate) struct Status {
 
 impl Queue {
     /// Begins a launch. Where too many threads have left status buffers in use, it waits for them.
+    #[inline(always)]
     pub fn begin_launch(self, reporter: Option<Reporter<'_>>) -> Result<Command> {
         Caller::note_launch();
         loop {
@@ -56,39 +68,39 @@ impl Queue {
 
 impl Command {
     /// Orders a launch by the memory that it touches, and marks its outputs.
+    #[inline(always)]
     pub fn prepare<'a>(
         &mut self,
         touches: impl Iterator<Item = Touch<'a>> + Clone,
         reporter: Option<Reporter<'_>>,
     ) -> Result<Option<Status>> {
+        let (mut has_marks, mut has_outputs) = (false, false);
+        for Touch { region, writes, role } in touches.clone() {
+            has_outputs |= role == Role::Output;
+            has_marks |= !self.order(&region, writes)?.marks.is_empty();
+        }
+        if !has_marks && reporter.is_none() {
+            return Ok(None);
+        }
         let mut suspects = mem::take(&mut self.timeline.inputs);
-        let status = self.prepare_with(touches, reporter, &mut suspects);
+        if has_marks {
+            gather(touches.clone(), &mut suspects);
+        }
+        let status = self.pass_on(touches, reporter, has_outputs, &mut suspects);
         suspects.clear();
         self.timeline.inputs = suspects;
         status
     }
 
-    fn prepare_with<'a>(
+    /// Claims the suspects, and marks the outputs with them and with the launch itself.
+    #[inline(never)]
+    fn pass_on<'a>(
         &mut self,
-        touches: impl Iterator<Item = Touch<'a>> + Clone,
+        touches: impl Iterator<Item = Touch<'a>>,
         reporter: Option<Reporter<'_>>,
+        has_outputs: bool,
         suspects: &mut Vec<Suspect>,
     ) -> Result<Option<Status>> {
-        let mut has_outputs = false;
-        for Touch { region, writes, role } in touches.clone() {
-            let marks = &mut self.order(&region, writes)?.marks;
-            has_outputs |= role == Role::Output;
-            if role == Role::Bystander || marks.is_empty() {
-                continue;
-            } else if role == Role::Output {
-                // A thread that has heard of a fault and launches again is making it good.
-                let is_known = |suspect: &Suspect| {
-                    suspect.failure().is_some_and(|failure| failure.is_known_to(&Caller::current()))
-                };
-                marks.erase(&region.range, is_known);
-            }
-            marks.on(&region.range).for_each(|(_, suspect)| include(suspects, suspect));
-        }
         let status = match reporter {
             Some(reporter) => {
                 Some(Caller::with(|caller| self.enrol(caller, reporter, has_outputs, suspects))?)
@@ -131,6 +143,24 @@ impl Command {
         self.claim(suspects.iter().filter(|input| !input.shares_verdict(&own)));
         include(suspects, &own);
         Ok(status)
+    }
+}
+
+/// Finds the launches that may have spoiled what a kernel reads.
+#[inline(never)]
+fn gather<'a>(touches: impl Iterator<Item = Touch<'a>>, suspects: &mut Vec<Suspect>) {
+    for Touch { region, role, .. } in touches {
+        let marks = &mut region.record().marks;
+        if role == Role::Bystander || marks.is_empty() {
+            continue;
+        } else if role == Role::Output {
+            // A thread that has heard of a fault and launches again is making it good.
+            let is_known = |suspect: &Suspect| {
+                suspect.failure().is_some_and(|failure| failure.is_known_to(&Caller::current()))
+            };
+            marks.erase(&region.range, is_known);
+        }
+        marks.on(&region.range).for_each(|(_, suspect)| include(suspects, suspect));
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Ring(MutexGuard<'static, Vec<Mapping>>);
 pub(super) fn borrow(queue: Queue, span: Span<'_>, host: *const u8) -> Option<Ring> {
     let info = &queue.context.info;
     let is_discrete = info.kind == DeviceKind::Gpu && !info.integrated;
-    if span.size < LEAST_BYTES || span.allocation.contended || !is_discrete {
+    if span.size < LEAST_BYTES || span.allocation.is_variable || !is_discrete {
         return None;
     }
     if is_pinned(queue.context, host) { None } else { Ring::take(queue) }

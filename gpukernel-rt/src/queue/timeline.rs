@@ -81,10 +81,13 @@ impl Track {
         }
     }
 
+    #[inline]
     pub fn handle(&mut self, context: &Context) -> Result<&'static CommandQueue> {
-        if let Some(handle) = self.handle {
-            return Ok(handle);
-        }
+        self.handle.map_or_else(|| self.create(context), Ok)
+    }
+
+    #[cold]
+    fn create(&mut self, context: &Context) -> Result<&'static CommandQueue> {
         // The OpenCL 1.2 call works on every driver.
         #[allow(deprecated)]
         let created = CommandQueue::create_default(context.handle()?, CL_QUEUE_PROFILING_ENABLE)

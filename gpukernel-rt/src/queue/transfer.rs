@@ -1,6 +1,8 @@
 //! The single commands that move bytes.
 
 use std::ptr::null;
+use std::slice;
+use std::sync::atomic::Ordering;
 
 use cl3::command_queue as cl;
 use cl3::types::{CL_NON_BLOCKING, cl_event, cl_int};
@@ -71,8 +73,38 @@ impl Span<'_> {
     ///
     /// The span is not empty, and as many bytes at `from` stay readable until the event ends.
     pub(super) unsafe fn start_write(self, queue: Queue, from: *const u8) -> Result<ClEvent> {
-        let Self { offset, size, .. } = self;
+        // SAFETY: passed on to the caller.
+        unsafe { self.write_in(&mut self.begin_write(queue)?, from) }
+    }
+
+    /// The same, of bytes that are there already and will not change.
+    ///
+    /// # Safety
+    ///
+    /// As for [`start_write`](Self::start_write).
+    pub(super) unsafe fn start_write_of_known(
+        self,
+        queue: Queue,
+        from: *const u8,
+    ) -> Result<ClEvent> {
         let mut command = self.begin_write(queue)?;
+        // SAFETY: passed on to the caller.
+        let event = unsafe { self.write_in(&mut command, from) }?;
+        if self.allocation.is_variable
+            && !self.allocation.has_unset_bytes.load(Ordering::Relaxed)
+            && let Some(mirror) = &mut self.region().record().mirror
+        {
+            // SAFETY: the caller vouches for the bytes, and all are set.
+            mirror.learn(self.offset, unsafe { slice::from_raw_parts(from, self.size) });
+        }
+        Ok(event)
+    }
+
+    /// # Safety
+    ///
+    /// As for [`start_write`](Self::start_write).
+    unsafe fn write_in(self, command: &mut Command, from: *const u8) -> Result<ClEvent> {
+        let Self { offset, size, .. } = self;
         let (on, from) = (command.handle, from.cast());
         // SAFETY: the range is within the allocation, and the caller vouches for `from`.
         unsafe {
@@ -86,7 +118,7 @@ impl Span<'_> {
                     cl::enqueue_svm_mem_cpy(on, CL_NON_BLOCKING, to, from, size, 0, null())
                 }
             };
-            enqueued(&mut command, "host to device", "clEnqueueWriteBuffer", event)
+            enqueued(command, "host to device", "clEnqueueWriteBuffer", event)
         }
     }
 

@@ -28,6 +28,17 @@ impl<'a> Bytes<'a> {
         Self(self.0.slice::<u8>(offset..offset + size))
     }
 
+    /// Whether it is in a `__constant__` variable whose contents builds are told. The runtime learns
+    /// those only from [`write`](Self::write).
+    pub fn is_mirrored(self) -> bool {
+        self.0.allocation.is_variable && self.0.region().record().mirror.is_some()
+    }
+
+    /// To be called before a program gets its address, through which any kernel may write it.
+    pub fn expose(self) {
+        self.0.region().record().mirror = None;
+    }
+
     /// Repeats a pattern of 1, 2 or 4 bytes, whose length divides the range's start and size.
     pub fn fill(self, stream: &Stream, pattern: &[u8]) -> Result<()> {
         self.0.fill(stream.queue(), pattern, "fill")

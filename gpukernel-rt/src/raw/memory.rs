@@ -79,9 +79,7 @@ impl Memory {
 
     /// A module's variable of this index, on the stream's device.
     pub fn variable(module: &Module, index: usize, stream: &Stream) -> Result<Self> {
-        let mut shared = module.loaded().variable(index, stream.queue())?.share()?;
-        shared.contended = true;
-        Ok(Self::whole(shared, None))
+        Ok(Self::whole(module.loaded().variable(index, stream.queue())?.share()?, None))
     }
 
     /// All of the buffer that a pointer leads into, and the pointer's offset. Null has none.

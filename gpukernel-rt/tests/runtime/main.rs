@@ -3,6 +3,7 @@
 mod arguments;
 mod artifacts;
 mod builds;
+mod constants;
 mod environment;
 mod faults;
 #[cfg(unix)]
@@ -11,6 +12,7 @@ mod hazards;
 mod launches;
 mod memory;
 mod padding;
+mod repeats;
 mod streams;
 mod support;
 mod tiers;

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod constants;
 mod grids;
 mod heap;
 mod language;

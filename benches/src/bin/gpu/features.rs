@@ -1,12 +1,13 @@
 //! The kernels whose time goes into what OpenCL lacks.
 
-use gpukernel_benches::suite::arguments::Arguments;
+use gpukernel_benches::Result;
+use gpukernel_benches::suite::arguments::{Arguments, Data};
 use gpukernel_benches::suite::cases::{Case, LEN, arguments};
 use gpukernel_rt::LaunchConfig;
 
 const SOURCE: &str = "own/features.cu";
 
-pub const FEATURE_CASES: [Case; 4] = [
+pub const FEATURE_CASES: [Case; 8] = [
     Case {
         source: SOURCE,
         kernel: "grid_sync_smoothing",
@@ -47,4 +48,14 @@ pub const FEATURE_CASES: [Case; 4] = [
             Ok((LaunchConfig::new((32, 32), 128), arguments![n, a, b, c]))
         },
     },
+    Case { source: SOURCE, kernel: "constant_filter", sizes: &[], launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_radius", sizes: &[], launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_polynomial", sizes: &[], launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_table", sizes: &[], launch: over_rows },
 ];
+
+/// A thread for each result, which may look 8 rows of 4096 further, and a radius of 4.
+fn over_rows(data: Data<'_>) -> Result<(LaunchConfig, Arguments)> {
+    let (input, output) = (data.floats(1, LEN + 9 * 4096)?, data.results(LEN)?);
+    Ok((LaunchConfig::for_num_elems(LEN), arguments![4, input, output]))
+}

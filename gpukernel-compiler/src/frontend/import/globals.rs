@@ -65,6 +65,10 @@ impl<'m> Globals<'m> {
         self.buffers[variable as usize].size
     }
 
+    pub fn is_constant(&self, variable: u32) -> bool {
+        self.buffers[variable as usize].constant
+    }
+
     pub fn finish(self) -> Vec<Variable> {
         let variable =
             |Buffer { symbol, declared, size, initial, relocations, constant, managed }| Variable {

@@ -53,6 +53,8 @@ pub struct Imported {
     /// Why the kernel runs on NVIDIA alone if an [`Op::Asm`](crate::ir::Op::Asm) with this text
     /// stays in it.
     pub opaque_asm: FxHashMap<String, String>,
+    /// The indices of the `__constant__` variables that it names.
+    pub constants: Vec<u32>,
 }
 
 struct Importer<'a, 'm> {
@@ -112,12 +114,14 @@ pub fn import<'m>(
     importer.b.terminate(Terminator::default());
     let Importer { module, opaque_asm, b, cells, .. } = importer;
     cells.start_clock(b.m);
+    let mut constants = Vec::new();
     for object in b.m.objects.iter_mut() {
         if let ObjectKind::Variable(index) = object.kind {
             object.size = module.globals.size(index);
+            constants.extend(module.globals.is_constant(index).then_some(index));
         }
     }
-    Ok(Imported { module: imported, opaque_asm })
+    Ok(Imported { module: imported, opaque_asm, constants })
 }
 
 impl<'m> Importer<'_, 'm> {

@@ -227,13 +227,15 @@ impl Tiers {
         }
     }
 
-    /// Opens a case. Constants can also lose, so a build without the numbers is tried as well.
+    /// Opens a case. Constants can also lose, so builds without the contents of variables, and
+    /// without any numbers, are tried as well.
     fn open(&mut self, facts: Vec<Fact>, time: Duration) {
         let wider = self.case_with(|known| known.iter().all(|fact| facts.contains(fact)));
         let best = wider.and_then(|index| self.cases[index].best);
         let plain = Vec::from_iter(facts.iter().copied().filter(|it| !it.subject.is_number()));
-        let (full, plain) = (self.stock.id(&facts), self.stock.id(&plain));
-        let mut rivals = vec![full, plain];
+        let scalars = Vec::from_iter(facts.iter().copied().filter(|it| !it.subject.is_constant()));
+        let [full, scalars, plain] = [&facts, &scalars, &plain].map(|facts| self.stock.id(facts));
+        let mut rivals = vec![full, scalars, plain];
         rivals.dedup();
         rivals.retain(|&rival| rival != best && rival.is_some());
         // One that is on its way already will be there first.
