@@ -217,3 +217,20 @@ fn a_missing_header_is_noticed_when_it_appears() {
     user.write("kernels/logging.h", "#error it was read\n");
     user.tool("build").fails().mentions(&["it was read"]);
 }
+
+#[test]
+fn an_artifact_is_the_same_on_any_number_of_threads() {
+    let user = Scratch::empty();
+    let kernel = |n| {
+        format!("__global__ void k{n}(float* x) {{ x[{n}] = __shfl_xor_sync(~0u, *x, {n}); }}\n")
+    };
+    user.write("many.cu", String::from_iter((0..12).map(kernel)));
+    user.bare("mkfifo", "tokens").succeeds();
+    let without_tokens = format!("--jobserver-auth=fifo:{}", user.path("tokens").display());
+    let [alone, parallel] = [&*without_tokens, ""].map(|flags| {
+        let mut compile = user.tool("compile many.cu -o many.gpk");
+        compile.env("CARGO_MAKEFLAGS", flags).env("GPUKERNEL_CACHE", "/dev/null").succeeds();
+        std::fs::read(user.path("many.gpk")).unwrap()
+    });
+    assert!(alone == parallel);
+}
