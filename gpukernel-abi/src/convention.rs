@@ -122,6 +122,7 @@ pub mod define {
     pub const DISTINCT: &str = "GK_DISTINCT";
     /// Optional, followed by a scalar parameter's decimal offset in the argument block: the
     /// parameter's bits as a `ulong` literal. The settings of a texture's slot count as parameters.
+    /// For an integer inside a struct, it is an expression for any aligned word that starts there.
     pub const FIXED_PREFIX: &str = "GK_FIXED_";
     /// Optional, followed by the decimal index of an argument that is a variable: all that it holds,
     /// as a list of `uint` literals. The argument is passed as ever.

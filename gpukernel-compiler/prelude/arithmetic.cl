@@ -77,3 +77,8 @@ static inline uint gk_reverse_u32(uint x) {
 static inline ulong gk_reverse_u64(ulong x) {
     return (ulong)gk_reverse_u32((uint)x) << 32 | gk_reverse_u32((uint)(x >> 32));
 }
+
+// No compiler knows how many dimensions an enqueue will have.
+static inline uint gk_unknown_zero(void) {
+    return get_work_dim() / 4;
+}

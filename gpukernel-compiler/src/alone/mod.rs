@@ -59,6 +59,7 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("alignment", Stage::Ssa, sure!(|m, with, _| alignment::run(m, &with.target))),
     ("atomics", Stage::Ssa, sure!(|m, with, _| atomics::run(m, &with.target))),
     ("own_maths", Stage::Ssa, sure!(|m, _, _| own_maths::run(m))),
+    ("repeatable", Stage::Ssa, sure!(|m, _, _| repeatable::run(m))),
     ("reducible", Stage::Ssa, sure!(|m, _, _| reducible::run(m))),
     ("converge", Stage::Ssa, |m, with, _| converge(m, with)),
     ("in_place", Stage::Legal, sure!(|m, with, _| in_place::run(m, with.waves()))),

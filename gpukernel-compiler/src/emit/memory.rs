@@ -86,7 +86,7 @@ impl Emitter<'_> {
         self.assign(results[0], &expression);
     }
 
-    /// The runtime may fix a whole parameter, or a texture's settings, to a constant.
+    /// The runtime may fix a parameter, an integer inside one, or a texture's settings to a constant.
     fn argument(&mut self, inst: &Inst, offset: u32) {
         let result = inst.results[0];
         let (ty, bits) = (self.m.ty(result), type_name(Ty::int(self.m.ty(result).bits())));
@@ -99,8 +99,8 @@ impl Emitter<'_> {
             .map(|&shift| format!(" + {}", self.operand(shift)))
             .unwrap_or_default();
         let read = typed(format!("{}({bits}, {offset}{shift})", self.named("GK_ARGUMENT")));
-        let is_setting = self.layout.textures.iter().any(|slot| slot.settings().contains(&offset));
-        if !shift.is_empty() || !(is_setting || self.layout.params.contains(&offset)) {
+        let is_inside = ty.is_int() && self.layout.params.first().is_some_and(|&at| at < offset);
+        if !shift.is_empty() || !(is_inside || self.layout.params.contains(&offset)) {
             return self.assign(result, &read);
         }
         self.uses.fixed.set(true);

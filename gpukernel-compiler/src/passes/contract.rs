@@ -1,7 +1,7 @@
 //! Fuses a product and a sum of one block into an fma, as nvcc does by default.
 //!
-//! Of two products, it fuses the one with fewer uses, and else the first. What is marked fusable
-//! afterwards may still be fused by a driver.
+//! Of two products, it fuses the one with fewer uses, and else the first. [`repeatable`](super::repeatable)
+//! keeps drivers from fusing more.
 
 use rustc_hash::FxHashMap;
 

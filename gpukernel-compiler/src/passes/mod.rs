@@ -15,6 +15,7 @@ pub mod own_maths;
 pub mod phases;
 pub mod pipeline;
 pub mod reducible;
+pub mod repeatable;
 pub mod shared_addresses;
 pub mod simplify;
 pub mod spaces;

@@ -10,8 +10,8 @@ use super::calls::{clone, context, exits, inline, recursion, share, summarise};
 use super::lower::{Form, cpu, in_place, isolate_syncs, join_exits, scheduler};
 use super::{
     alignment, arguments, atomics, checked, contract, machine, matrices, named_barriers, overflow,
-    own_maths, phases, reducible, shared_addresses, simplify, spaces, textures, unread, vectors,
-    waits,
+    own_maths, phases, reducible, repeatable, shared_addresses, simplify, spaces, textures, unread,
+    vectors, waits,
 };
 use crate::analysis::{Legal, Stage, verify};
 use crate::capabilities::{Capabilities, Lowering, Machine};
@@ -124,6 +124,10 @@ pub fn finish(form: Form<'_>, target: &Capabilities, map: &mut SourceMap) -> Res
     }
     // OpenCL C has few atomics, and none on floats.
     atomics::run(&mut m, target);
+    if !target.has_thread_loops() {
+        // A variant's constants must not change a float's bits. `cpu` has maths of its own for that.
+        repeatable::run(&mut m);
+    }
     // OpenCL C has no warps, and allows no barrier that some work-items miss.
     match target.lowering {
         Lowering::ThreadLoops => {}

@@ -41,6 +41,7 @@ const VARIANTS: &[Variant] = &[
         impose: "gpu,specialized",
         by_default: &[
             "assert",
+            "constants",
             "host_memory",
             "launches",
             "managed",
@@ -54,6 +55,12 @@ const VARIANTS: &[Variant] = &[
         name: "plain_buffers",
         impose: "costly-svm,specialized",
         by_default: &["aliases", "copies", "pointer_arguments", "pools", "stored_pointers"],
+        refused: &[],
+    },
+    Variant {
+        name: "specialized",
+        impose: "specialized",
+        by_default: &["constants"],
         refused: &[],
     },
     Variant { name: "small", impose: "shared=49152", by_default: &["devices"], refused: &[] },
