@@ -140,7 +140,7 @@ impl Blueprint {
     /// Where the disk cache keeps what is learnt of a build's variants.
     fn place(&self, recipe: &Recipe<'_>) -> Key {
         Key::new(&[
-            "tiers 1",
+            "variants",
             &self.name,
             &self.context.info.identity,
             recipe.options,

@@ -14,7 +14,7 @@ unsafe extern "C" {
 }
 
 /// Gives `owned` to `work` in a child, which must then exit, and returns it in the parent.
-fn in_child<T>(owned: T, work: impl FnOnce(T)) -> T {
+pub fn in_child<T>(owned: T, work: impl FnOnce(T)) -> T {
     // SAFETY: the process runs only this test, so no other thread holds a lock of std's.
     let child = unsafe { fork() };
     if child == 0 {

@@ -3,9 +3,11 @@
 use std::time::{Duration, Instant};
 use std::{env, fs, process, thread};
 
-use gpukernel_rt::{Buffer, Kernel, LaunchConfig, NULL, Stream};
+use gpukernel_abi::Optional;
+use gpukernel_rt::{Buffer, Kernel, LaunchConfig, Module, NULL, Stream};
 
 use crate::environment::passes;
+use crate::fork::in_child;
 use crate::support::*;
 
 const GENERAL: [u32; 4] = [0; 4];
@@ -149,7 +151,7 @@ fn exits_during_an_endless_build() {
     // Neither its own launches nor another kernel's first build are held up.
     assert_eq!(race.told(9, 6), GENERAL);
     assert_eq!(Race::new("1").told(8, 5), GENERAL);
-    drop(race);
+    drop(in_child(race, drop));
     process::exit(0);
 }
 
@@ -166,4 +168,73 @@ fn a_build_holds_up_nothing_and_ends_with_the_process() {
             thread::sleep(Duration::from_millis(10));
         }
     }
+}
+
+#[test]
+#[ignore = "run in a child process"]
+fn exits_inside_the_compiler() {
+    // No cache has these, and each kernel takes the driver a while.
+    let mut artifact = add_artifact();
+    artifact.kernels.clear();
+    for index in 0..8 {
+        let source = format!(
+            "{}kernel void other{}(global float* x) {{ *x = pow(tan(*x), erf(x[{index}])); }}",
+            include_str!("programs/add.cl"),
+            fastrand::u64(..),
+        );
+        let mut kernel = like_add(&source, &[]).kernels.remove(0);
+        kernel.signature.symbol += &index.to_string();
+        artifact.kernels.push(kernel);
+    }
+    let (module, stream) = (Module::from_bytes(&artifact.to_bytes()).unwrap(), stream());
+    thread::spawn(move || module.build(stream.device()));
+    thread::sleep(Duration::from_millis(fastrand::u64(..1000)));
+    if fastrand::bool() {
+        process::exit(0);
+    }
+}
+
+/// `EXITS=300` makes it a longer test.
+#[test]
+fn a_process_ends_cleanly_while_its_threads_compile() {
+    let cache = tempfile::tempdir().unwrap();
+    for _ in 0..env::var("EXITS").map_or(4, |count| count.parse().unwrap()) {
+        let variables: [(_, &dyn AsRef<_>); 2] =
+            [("GPUKERNEL_CACHE", &cache), ("POCL_CACHE_DIR", &cache)];
+        passes("tiers::exits_inside_the_compiler", &variables);
+    }
+}
+
+#[test]
+#[ignore = "run in a child process"]
+fn stands_in() {
+    let source = include_str!("programs/report.cl").replace("GK_BLOCK_X", "GK_TURNS");
+    let mut artifact = like_add(&source, &[]);
+    for program in &mut artifact.kernels[0].programs {
+        program.looks_at = Optional { turns: true, ..Optional::default() };
+    }
+    let (kernel, stream) = (load(&artifact), stream());
+    let mut out = Buffer::<u32>::zeroed(&stream, 3).unwrap();
+    let mut turns = |threads: u32| {
+        launch(&kernel, &stream, LaunchConfig::new(1, threads), (0, 0), NULL, &mut out).unwrap();
+        out.to_vec(&stream).unwrap()[0]
+    };
+    let thread_count = || fs::read_dir("/proc/self/task").unwrap().count();
+    assert_eq!(turns(32), 0);
+    let before = thread_count();
+    let wait_for_builds = || {
+        while thread_count() > before {
+            thread::sleep(Duration::from_millis(10));
+        }
+    };
+    assert_eq!(turns(64), 0);
+    wait_for_builds();
+    assert_eq!(turns(512), 4);
+    wait_for_builds();
+    assert_eq!(turns(512), 2);
+}
+
+#[test]
+fn on_a_small_device_the_build_for_the_largest_block_is_made_ahead_and_stands_in() {
+    passes("tiers::stands_in", &[("GPUKERNEL_IMPOSE", &"gpu,threads=256")]);
 }

@@ -10,6 +10,7 @@ mod stock;
 mod trial;
 
 use std::collections::VecDeque;
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -33,7 +34,7 @@ const MOST_SHAPES: usize = 8;
 /// How many timed launches may be in flight.
 const MOST_TIMINGS: usize = 32;
 /// How long the first launch may spend on loading what earlier runs have chosen for other launches.
-const LOADING: Duration = Duration::from_millis(50);
+const LOADING: Duration = Duration::from_millis(20);
 /// How many times a case must have repaid its first build before it gets another.
 const SECOND_BUILD: u32 = 4;
 
@@ -58,6 +59,8 @@ pub(super) struct Tiers {
     /// How many are from earlier runs.
     recalled: usize,
     key: Key,
+    /// Whether the cases have changed since the disk cache had them.
+    has_news: bool,
     /// The build of the latest launch, and why it is timed.
     chosen: (Id, Option<Purpose>),
     timings: VecDeque<(Purpose, Stopwatch)>,
@@ -75,6 +78,7 @@ impl Tiers {
             cases: Vec::new(),
             recalled: 0,
             key,
+            has_news: false,
             chosen: (None, None),
             timings: VecDeque::with_capacity(MOST_TIMINGS),
             looked_at: None,
@@ -106,7 +110,7 @@ impl Tiers {
     #[inline]
     pub fn enqueued(&mut self, stopwatch: Option<Stopwatch>) -> bool {
         self.timings.extend(self.chosen.1.zip(stopwatch));
-        !self.timings.is_empty()
+        self.has_news || !self.timings.is_empty()
     }
 
     /// After the driver has refused the launch. Returns whether it was of a variant, now given up.
@@ -136,7 +140,7 @@ impl Tiers {
             self.collect();
         }
         let (case, stock) = (&mut self.cases[index], &mut self.stock);
-        case.launches = case.launches.saturating_add(1);
+        (case.launches, case.is_in_use) = (case.launches.saturating_add(1), true);
         case.drop_failures(stock);
         stock.order(case.best, Priority::Spare, demand);
         if !stock.can_run(case.best, demand) {
@@ -191,23 +195,23 @@ impl Tiers {
             }
         };
         self.prospects.schedule(time, self.random.u64(..));
-        self.review();
+        self.collect();
+        self.open_ripe();
     }
 
-    /// Takes the times of launches that have ended, and starts the builds that they justify.
-    /// Returns whether more are to come.
+    /// After the host has waited: takes the times of launches that have ended, starts the builds that
+    /// they justify, and saves what has been learnt. Returns whether more times are to come.
     pub fn review(&mut self) -> bool {
         self.collect();
-        while self.opened().len() < MOST_CASES
-            && let Some((facts, time)) = self.prospects.take_ripe()
-        {
-            self.open(facts, time);
+        self.open_ripe();
+        if mem::take(&mut self.has_news) {
+            case::remember(self.key, &self.cases, &self.stock);
         }
         !self.timings.is_empty()
     }
 
     fn collect(&mut self) {
-        let (driver, mut has_news) = (self.stock.blueprint.context.info.driver, false);
+        let driver = self.stock.blueprint.context.info.driver;
         while self.timings.front().is_some_and(|(_, stopwatch)| stopwatch.has_stopped()) {
             let timing = self.timings.pop_front();
             match timing.and_then(|(purpose, it)| Some((purpose, it.time(driver)?))) {
@@ -215,15 +219,19 @@ impl Tiers {
                 Some((Purpose::Trial { case, builds, is_rival, config }, time)) => {
                     let case = &mut self.cases[case];
                     if case.rivals.first().is_some_and(|&rival| builds == (case.best, rival)) {
-                        // A run may have too few long launches for a verdict, so it keeps the score.
-                        has_news |= case.add(Sample { is_rival, config, time }) || time > LOADING;
+                        self.has_news |= case.add(Sample { is_rival, config, time });
                     }
                 }
                 None => {}
             }
         }
-        if has_news {
-            case::remember(self.key, &self.cases, &self.stock);
+    }
+
+    fn open_ripe(&mut self) {
+        while self.opened().len() < MOST_CASES
+            && let Some((facts, time)) = self.prospects.take_ripe()
+        {
+            self.open(facts, time);
         }
     }
 
@@ -244,7 +252,7 @@ impl Tiers {
             let blueprint = Arc::clone(&self.stock.blueprint);
             self.stock.order(full, Priority::Spare, &blueprint.demand(config));
         }
-        self.add(Case { launches: 1, ..Case::new(facts, best, rivals, time) });
+        self.add(Case::new(facts, best, rivals, time));
     }
 
     /// Opens a case for the values that the user wants as constants, unless `found` has them. Its
@@ -266,20 +274,21 @@ impl Tiers {
             }
         }));
         let best = self.stock.id(&facts);
-        self.add(Case { launches: 1, ..Case::new(facts, best, vec![None], Duration::ZERO) });
+        self.add(Case::new(facts, best, vec![None], Duration::ZERO));
         Some(self.cases.len() - 1)
     }
 
     fn add(&mut self, case: Case) {
-        self.cases.push(case);
-        case::remember(self.key, &self.cases, &self.stock);
+        self.cases.push(Case { is_in_use: true, ..case });
+        self.has_news = true;
     }
 
     /// Takes up where earlier runs have left off. This is part of the kernel's first launch.
     fn recall(&mut self, launch: &Packed<'_>, demand: &Demand<'_>) {
         let subjects = &mut self.prospects.subjects;
         let is_known = |subject| subjects.iter().any(|(known, _)| *known == subject);
-        self.cases = case::recall(self.key, is_known, &mut self.stock);
+        let recent;
+        (self.cases, recent) = case::recall(self.key, is_known, &mut self.stock);
         self.recalled = self.cases.len();
         for (subject, values) in subjects {
             for case in &self.cases {
@@ -291,7 +300,7 @@ impl Tiers {
             }
         }
         let (own, start) = (self.case_with(|facts| launch.has(facts)), Instant::now());
-        for index in own.into_iter().chain(0..self.cases.len()) {
+        for index in own.into_iter().chain(0..recent) {
             let Case { best, rivals, .. } = &self.cases[index];
             for &build in rivals.first().into_iter().chain([best]) {
                 match Some(index) == own || start.elapsed() < LOADING {

@@ -9,7 +9,7 @@ use crate::util::lock;
 
 const MOST_LISTED: usize = 1024;
 
-/// The kernels that have timed launches in flight.
+/// The kernels that have timed launches in flight, or something to save.
 static LISTED: Mutex<Vec<Weak<Mutex<Variants>>>> = Mutex::new(Vec::new());
 static HAS_ANY: AtomicBool = AtomicBool::new(false);
 
