@@ -11,8 +11,6 @@ use crate::{Result, check_close, random_floats};
 pub struct Case {
     pub source: &'static str,
     pub kernel: &'static str,
-    /// The size parameters, to specialise.
-    pub sizes: &'static [&'static str],
     pub launch: fn(Data<'_>) -> Result<(LaunchConfig, Arguments)>,
 }
 
@@ -41,7 +39,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: BASICS,
         kernel: "saxpy",
-        sizes: &["n"],
         launch: |data| {
             let n = data.on(LEN, 2 * CPU_LEN);
             let (x, y) = (data.floats(1, n)?, data.results(n)?);
@@ -51,7 +48,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: BASICS,
         kernel: "transpose",
-        sizes: &["width", "height"],
         launch: |data| {
             let (width, height) = data.on((8192, 4096), (2080, 1952));
             let (input, output) = (data.floats(1, width * height)?, data.results(width * height)?);
@@ -62,7 +58,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: BASICS,
         kernel: "sgemm_naive",
-        sizes: &["m", "n", "k"],
         launch: |data| {
             let (n, len) = square(data.on(2048, 512));
             let (a, b, c) = (data.floats(1, len)?, data.floats(2, len)?, data.results(len)?);
@@ -75,7 +70,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "wmma_gemm",
-        sizes: &["n", "k"],
         launch: |data| {
             let (n, len) = square(data.on(4096, 384));
             let (a, b, c) = (data.halves(1, len)?, data.halves(2, len)?, data.results(len)?);
@@ -86,7 +80,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "nbody",
-        sizes: &["n"],
         launch: |data| {
             let n = data.on(1 << 16, 1 << 12);
             let (bodies, pulls) = (data.floats(1, 4 * n)?, data.results(4 * n)?);
@@ -97,7 +90,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "stencil",
-        sizes: &["nx", "ny", "nz"],
         launch: |data| {
             let ((n, plane), depth) = (square(data.on(512, 256)), data.on(128, 64));
             let (input, output) = (data.floats(1, plane * depth)?, data.results(plane * depth)?);
@@ -108,7 +100,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "convolution",
-        sizes: &["width", "height", "radius"],
         launch: |data| {
             let (weights, (n, len)) = (data.floats(2, 9 * 9)?, square(data.on(4096, 512)));
             let (input, output) = (data.floats(1, len)?, data.results(len)?);
@@ -119,7 +110,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "histogram",
-        sizes: &["n"],
         launch: |data| {
             let n = data.on(4 * LEN, 2 * CPU_LEN);
             let (input, counts) = (data.input(&bytes(1, n))?, data.output(vec![0u32; 256])?);
@@ -130,7 +120,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: PATTERNS,
         kernel: "scan",
-        sizes: &["n"],
         launch: |data| {
             let n = data.on(LEN, CPU_LEN);
             let values = Vec::from_iter(bytes(1, n).into_iter().map(u32::from));
@@ -144,7 +133,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: "candle/binary.cu",
         kernel: "badd_f16",
-        sizes: &["numel", "num_dims"],
         launch: |data| {
             // The right side has its first two axes swapped.
             let (x, y) = data.on((256, 512), (64, 128));
@@ -161,7 +149,6 @@ pub const CASES: [Case; 16] = [
     Case {
         source: "own/eigen.cu",
         kernel: "FullReductionKernel",
-        sizes: &["num_coeffs"],
         launch: |data| {
             // Without signs, no order of the atomics cancels the sum's digits.
             let values = Vec::from_iter(
@@ -179,7 +166,6 @@ pub const CASES: [Case; 16] = [
 pub const SGEMM_TILED: Case = Case {
     source: BASICS,
     kernel: "sgemm_tiled",
-    sizes: &["n", "k"],
     launch: |data| {
         let (n, len) = square(data.on(4096, 512));
         let (a, b, c) = (data.floats(1, len)?, data.floats(2, len)?, data.results(len)?);
@@ -191,7 +177,6 @@ pub const SGEMM_TILED: Case = Case {
 pub const REDUCE: Case = Case {
     source: BASICS,
     kernel: "reduce",
-    sizes: &["n"],
     launch: |data| {
         let n = 2 * data.on(LEN, CPU_LEN);
         let (input, sums) = (data.floats(1, n)?, data.partial_sums(1024)?);
@@ -203,7 +188,6 @@ pub const REDUCE: Case = Case {
 pub const CANDLE_SOFTMAX: Case = Case {
     source: "candle/reduce.cu",
     kernel: "softmax_f32",
-    sizes: &["n_cols"],
     launch: |data| {
         let n = data.on(LEN, CPU_LEN);
         let (input, output) = (data.floats(1, n)?, data.results(n)?);
@@ -215,7 +199,6 @@ pub const CANDLE_SOFTMAX: Case = Case {
 pub const CANDLE_RMSNORM: Case = Case {
     source: "candle/reduce.cu",
     kernel: "rmsnorm_f32",
-    sizes: &["n_cols", "block_size"],
     launch: |data| {
         let n = data.on(LEN, CPU_LEN);
         let (input, output) = (data.floats(1, n)?, data.results(n)?);
@@ -227,7 +210,6 @@ pub const CANDLE_RMSNORM: Case = Case {
 pub const CANDLE_MAT_VEC: Case = Case {
     source: "candle/quantized.cu",
     kernel: "mul_mat_vec_q4_0_q8_1_cuda1",
-    sizes: &["ncols_x", "nrows_x", "nrows_y", "nrows_dst"],
     launch: |data| {
         let (rows, columns) = (data.on(1 << 16, 1 << 12), 4096);
         let matrix = data.input(&quantised(rows * columns / 32, 18, 1))?;

@@ -90,7 +90,7 @@ pub const ORDINARY_CASES: [Case; 11] = [
 ];
 
 const fn own(kernel: &'static str, launch: fn(Data<'_>) -> Launch) -> Case {
-    Case { source: "cpu/ordinary.cu", kernel, sizes: &[], launch }
+    Case { source: "cpu/ordinary.cu", kernel, launch }
 }
 
 fn thread_for_each_pixel(side: i32) -> LaunchConfig {

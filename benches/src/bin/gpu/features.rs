@@ -11,7 +11,6 @@ pub const FEATURE_CASES: [Case; 8] = [
     Case {
         source: SOURCE,
         kernel: "grid_sync_smoothing",
-        sizes: &[],
         // CUDA needs a grid whose blocks all fit the GPU at once.
         launch: |data| {
             let n = 1 << 20;
@@ -22,7 +21,6 @@ pub const FEATURE_CASES: [Case; 8] = [
     Case {
         source: SOURCE,
         kernel: "malloc_lists",
-        sizes: &[],
         launch: |data| {
             let (input, output) = (data.floats(1, 4 << 13)?, data.results(1 << 13)?);
             Ok((LaunchConfig::new(32, 256), arguments![input, output]))
@@ -31,7 +29,6 @@ pub const FEATURE_CASES: [Case; 8] = [
     Case {
         source: SOURCE,
         kernel: "named_barrier_sum",
-        sizes: &[],
         launch: |data| {
             let (rows, columns) = (LEN / 1024, 1024);
             let (input, output) = (data.floats(1, LEN)?, data.results(rows)?);
@@ -41,7 +38,6 @@ pub const FEATURE_CASES: [Case; 8] = [
     Case {
         source: SOURCE,
         kernel: "mma_gemm",
-        sizes: &[],
         launch: |data| {
             let n = 2048;
             let (a, b, c) = (data.floats(1, n * n)?, data.floats(2, n * n)?, data.results(n * n)?);

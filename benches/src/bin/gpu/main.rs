@@ -6,6 +6,7 @@ mod measure;
 mod warps;
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{self, PathBuf};
 use std::process::ExitCode;
 
@@ -35,7 +36,7 @@ const WARPS: Table = Table {
 };
 
 const TABLES: [Table; 4] = [
-    Table { title: "kernel", cases: &CASES, ways: &[Way::Native, Way::Specialised] },
+    Table { title: "kernel", cases: &CASES, ways: &[Way::Native, Way::General] },
     Table { title: "barriers only", cases: &[SGEMM_TILED], ways: &[Way::Native, Way::Portable] },
     WARPS,
     Table { title: "emulated feature", cases: &FEATURE_CASES, ..WARPS },
@@ -105,6 +106,9 @@ fn main() -> Result<ExitCode> {
     if options.amd {
         return amd::report(&folder);
     }
+    // With an earlier run's choices, no launch would have the general build.
+    // SAFETY: no other thread is running.
+    unsafe { env::set_var("GPUKERNEL_CACHE", temporary.path().join("cache")) };
     let device = Device::open_default()?;
     let gpu = Gpu { stream: device.default_stream(), cuda: Cuda::beside(&device)? };
     folder.run_nvcc()?;

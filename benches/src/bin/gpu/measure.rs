@@ -1,8 +1,8 @@
 //! Checks and times one kernel, in several of gpukernel's ways and in nvcc's.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use gpukernel_abi::{Artifact, Target};
+use gpukernel_abi::{Artifact, Optional, Target};
 use gpukernel_benches::suite::arguments::{Arguments, Data, Gpu};
 use gpukernel_benches::suite::cases::Case;
 use gpukernel_benches::suite::sources::Folder;
@@ -12,13 +12,16 @@ use gpukernel_rt::{Kernel, LaunchConfig, Lowering, Module, Stream};
 const ROUNDS: usize = 9;
 /// How long one side runs launches back to back, so that the cost of waiting does not count.
 const BATCH: Duration = Duration::from_millis(10);
+const PATIENCE: Duration = Duration::from_secs(120);
+/// Kernels whose atomics add floats, in an order that differs from launch to launch.
+const UNREPEATABLE: [&str; 1] = ["FullReductionKernel"];
 
 /// A way for gpukernel to run a kernel.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Way {
     Native,
-    /// `native`, with the case's sizes as constants.
-    Specialised,
+    /// `native`, as it is until a variant takes over.
+    General,
     Portable,
     /// What other vendors' GPUs get as `native`, with its primitives spelt as PTX.
     Wave,
@@ -28,7 +31,7 @@ impl Way {
     pub fn name(self) -> &'static str {
         match self {
             Self::Native => "native",
-            Self::Specialised => "specialised",
+            Self::General => "general",
             Self::Portable => "portable",
             Self::Wave => "wave",
         }
@@ -57,15 +60,17 @@ impl Side {
     fn new(gpu: &Gpu, artifact: &Artifact, case: &Case, way: Way) -> Result<Self> {
         let is_wanted = |kernel: &Kernel| case.is_named(kernel.name());
         let mut artifact = artifact.clone();
-        if way == Way::Wave {
+        for kernel in &mut artifact.kernels {
             // The runtime then goes on to the next best program.
-            for kernel in &mut artifact.kernels {
-                kernel.programs.retain(|program| program.target != Target::Nvidia);
+            kernel.programs.retain(|program| way != Way::Wave || program.target != Target::Nvidia);
+            for program in kernel.programs.iter_mut().filter(|_| way == Way::General) {
+                let (block_dim, grid_x, no_offsets, distinct, fixed) = Default::default();
+                program.looks_at =
+                    Optional { block_dim, grid_x, no_offsets, distinct, fixed, ..program.looks_at };
             }
         }
         let module = Module::from_bytes(&artifact.to_bytes())?;
         let kernel = module.kernels().find(is_wanted).ok_or("the artifact lacks this kernel")?;
-        let kernel = if way == Way::Specialised { kernel.specialize(case.sizes)? } else { kernel };
         let lowering = if way == Way::Portable { Lowering::Portable } else { Lowering::Native };
         let stream = gpu.stream.device().with_lowering(lowering).default_stream();
         Ok(Self { way, kernel, stream })
@@ -78,9 +83,28 @@ impl Side {
         Ok(self.stream.synchronize()?)
     }
 
-    fn check(&self, config: LaunchConfig, arguments: &mut Arguments) -> Result<()> {
+    /// Returns the bytes of the outputs.
+    fn check(&self, config: LaunchConfig, arguments: &mut Arguments) -> Result<Vec<Vec<u8>>> {
         self.launch(config, 1, arguments)?;
-        arguments.iter_mut().try_for_each(|argument| argument.check_and_reset())
+        let outputs = arguments.iter().map(|argument| argument.output()).collect();
+        arguments.iter_mut().try_for_each(|argument| argument.check_and_reset())?;
+        outputs
+    }
+
+    /// Launches until the runtime has chosen a build. That must give the bits of the first.
+    fn warm(&self, case: &Case, config: LaunchConfig, arguments: &mut Arguments) -> Result<()> {
+        let (first, start) = (self.check(config, arguments)?, Instant::now());
+        while !self.kernel.is_settled(self.stream.device())? {
+            self.launch(config, 4, arguments)?;
+            if start.elapsed() > PATIENCE {
+                return Err("the choice of a build never settles".into());
+            }
+        }
+        arguments.iter_mut().try_for_each(|argument| argument.reset())?;
+        match self.check(config, arguments)? == first || UNREPEATABLE.contains(&case.kernel) {
+            true => Ok(()),
+            false => Err("the chosen build gives other bits than the general one".into()),
+        }
     }
 
     fn timed(&self, config: LaunchConfig, time: Duration) -> Result<Timed> {
@@ -89,7 +113,7 @@ impl Side {
     }
 }
 
-/// Compares each way's output with nvcc's, and then times them all in turn.
+/// Compares each way's output with nvcc's, warms it, and then times them all in turn.
 pub fn measure(gpu: &Gpu, folder: &Folder, case: &Case, ways: &[Way]) -> Result<Times> {
     let (mut sides, mut has_phases) = (Vec::new(), false);
     for artifact in folder.read(case.source)? {
@@ -111,7 +135,8 @@ pub fn measure(gpu: &Gpu, folder: &Folder, case: &Case, ways: &[Way]) -> Result<
 
     nvcc(1)?;
     for side in &sides {
-        (side.check(config, &mut arguments)).map_err(|it| format!("{}: {it}", side.way.name()))?;
+        (side.warm(case, config, &mut arguments))
+            .map_err(|it| format!("{}: {it}", side.way.name()))?;
     }
     let count = BATCH.div_duration_f64(time(|| nvcc(1))?).ceil() as u32;
     let times = medians(ROUNDS, 1 + sides.len(), |index| {

@@ -36,7 +36,6 @@ pub const WARP_CASES: [Case; 18] = [
     Case {
         source: "candle/reduce.cu",
         kernel: "layernorm_f32",
-        sizes: &[],
         // candle gives a row of under 1024 columns one warp.
         launch: |data| {
             let (rows, columns) = (LEN / 768, 768);
@@ -50,7 +49,7 @@ pub const WARP_CASES: [Case; 18] = [
 ];
 
 const fn own(kernel: &'static str, launch: fn(Data<'_>) -> Launch) -> Case {
-    Case { source: "own/warps.cu", kernel, sizes: &[], launch }
+    Case { source: "own/warps.cu", kernel, launch }
 }
 
 fn threads_for_each(rows: u32, threads: u32) -> LaunchConfig {
