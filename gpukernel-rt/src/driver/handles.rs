@@ -6,7 +6,7 @@ use std::ptr;
 use cl3::error_codes::{self, ClError};
 use cl3::types::{cl_command_queue, cl_event, cl_int, cl_kernel, cl_mem};
 
-use super::{Driver, fork};
+use super::{Driver, NdRange, fork};
 use crate::error::{Error, Result};
 
 /// Names the OpenCL function behind a failure.
@@ -111,14 +111,6 @@ pub(crate) unsafe fn marker(queue: cl_command_queue) -> Result<ClEvent> {
     let marker =
         unsafe { cl3::command_queue::enqueue_marker_with_wait_list(queue, 0, ptr::null()) };
     Ok(ClEvent(marker.during("clEnqueueMarkerWithWaitList")?))
-}
-
-/// The work-items of one enqueue.
-#[derive(Clone, Copy)]
-pub(crate) struct NdRange {
-    pub offset: [usize; 3],
-    pub global: [usize; 3],
-    pub local: [usize; 3],
 }
 
 /// Enqueues a kernel. opencl3 would always make an event, which costs as much as the launch.

@@ -3,10 +3,7 @@
 
 use gpukernel_abi::wave::Spelling;
 
-use super::handles::NdRange;
-
-/// A variable of the environment, and its value.
-type Setting = (&'static str, String);
+use super::range::{NdRange, Setting, ranges_for_pocl};
 
 /// What a device says of itself.
 pub(crate) struct Identity<'a> {
@@ -214,15 +211,6 @@ pub(super) static DRIVERS: [Driver; 11] = [
         ..OTHER
     },
 ];
-
-fn ranges_for_pocl(ranges: &[NdRange]) -> Setting {
-    let name = |&NdRange { offset, global, local: [x, y, z] }: &NdRange| {
-        let offset = if offset == [0; 3] { "-goffs0" } else { "" };
-        let size = if global.iter().all(|&size| size < 65535) { "-smallgrid" } else { "" };
-        format!("{x}-{y}-{z}{offset}{size}")
-    };
-    ("POCL_BINARY_SPECIALIZE_WG", Vec::from_iter(ranges.iter().map(name)).join(","))
-}
 
 impl Driver {
     pub fn of(device: &Identity<'_>) -> &'static Self {

@@ -1,22 +1,24 @@
 //! The general builds of one kernel on one device. Most have one, which serves every launch.
 
 mod build;
+mod known;
 pub(super) mod review;
 
 use std::sync::Arc;
 
 use gpukernel_abi::convention::MAX_THREADS;
-use gpukernel_abi::{Artifact, Kernel, Program, Target};
+use gpukernel_abi::{Program, Target};
 use smallvec::smallvec;
 
 pub(super) use self::build::Build;
 use self::build::Key;
+pub(super) use self::known::Known;
 use super::blueprint::{Blueprint, Order, Progress, wave_for};
-use super::facts::{Fact, Packed, Subject};
-use super::fit::{Demand, Fit, Misfit, Room};
+use super::facts::{Fact, Subject};
+use super::fit::{Fit, Misfit, Room};
 use super::{Lowering, geometry, lowering};
 use crate::config::{LaunchConfig, WARP};
-use crate::device::{Context, Tiering};
+use crate::device::Tiering;
 use crate::driver::background::Priority;
 use crate::error::{Error, Result};
 use crate::util::warn;
@@ -25,23 +27,6 @@ use crate::util::warn;
 const MOST_SHAPES: usize = 8;
 /// Under [`Tiering::AtOnce`], how many builds have numbers.
 const MOST_WITH_NUMBERS: usize = 2;
-
-/// A launch, or as much as is known of one.
-pub(super) struct Known<'a> {
-    pub artifact: &'a Artifact,
-    pub kernel: &'a Kernel,
-    pub context: &'static Context,
-    pub forced: Option<Lowering>,
-    pub config: LaunchConfig,
-    pub arguments: Option<Packed<'a>>,
-}
-
-impl Known<'_> {
-    fn demand(&self, at: usize) -> Demand<'_> {
-        let (program, arguments) = (&self.kernel.programs[at], self.arguments.map(|it| it.packer));
-        Demand { program, info: &self.context.info, config: self.config, arguments }
-    }
-}
 
 /// What has come of trying a program.
 enum Attempt {

@@ -2,11 +2,11 @@ use std::process::Command;
 use std::sync::LazyLock;
 
 use gpukernel_abi::wave::{Spelling, Wave};
-use gpukernel_abi::{DriverArg, Text};
+use gpukernel_abi::{Artifact, DriverArg, Kernel, Text};
 
 use super::*;
 use crate::config::Dim3;
-use crate::device::{DeviceKind, Info};
+use crate::device::{Context, DeviceKind, Info};
 use crate::launch::blueprint::options;
 use crate::launch::lowering::tests::{device, kernel};
 
