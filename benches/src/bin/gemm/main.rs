@@ -3,7 +3,7 @@
 mod clblast;
 mod cublas;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use clap::Parser;
 use cublas::{Api, Blas};
@@ -145,6 +145,11 @@ fn main() -> Result<()> {
             libraries.iter().map(|it| it.prepare(shape, &inputs)).collect::<Result<_>>()?;
         let mut peer = clblast::Product::new(&library, &stream, shape, &inputs)?;
         let sides = products.len() + usize::from(peer.is_some());
+        // Variants are built and tried in the background, and the C API does not tell when they are.
+        let (start, warming) = (Instant::now(), Duration::from_secs(if is_gpu { 3 } else { 10 }));
+        while start.elapsed() < warming {
+            products[0].time(count)?;
+        }
         let times = medians(rounds, sides, |side| match (products.get(side), &mut peer) {
             (Some(product), _) => product.time(count),
             (None, peer) => peer.as_mut().ok_or("there is no such side")?.time(count),
