@@ -83,11 +83,11 @@ impl Launch<'_> {
                 None => &mut *general,
             };
             // SAFETY: passed on to the caller.
-            if unsafe { routine::repeat(instance, (program, layout), packer, &config, queue) }? {
-                return Ok(());
-            }
-            // SAFETY: likewise.
-            if let Outcome::Enqueued = unsafe { self.run_on(instance, packer) }? {
+            let is_enqueued = unsafe {
+                routine::repeat(instance, (program, layout), packer, &config, queue)?
+                    || matches!(self.run_on(instance, packer)?, Outcome::Enqueued)
+            };
+            if is_enqueued {
                 let stopwatch = instance.stopwatch.take();
                 if tiers.as_mut().is_some_and(|tiers| tiers.enqueued(stopwatch)) {
                     review::list(shared, &mut variants);

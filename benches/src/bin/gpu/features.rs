@@ -44,10 +44,10 @@ pub const FEATURE_CASES: [Case; 8] = [
             Ok((LaunchConfig::new((32, 32), 128), arguments![n, a, b, c]))
         },
     },
-    Case { source: SOURCE, kernel: "constant_filter", sizes: &[], launch: over_rows },
-    Case { source: SOURCE, kernel: "constant_radius", sizes: &[], launch: over_rows },
-    Case { source: SOURCE, kernel: "constant_polynomial", sizes: &[], launch: over_rows },
-    Case { source: SOURCE, kernel: "constant_table", sizes: &[], launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_filter", launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_radius", launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_polynomial", launch: over_rows },
+    Case { source: SOURCE, kernel: "constant_table", launch: over_rows },
 ];
 
 /// A thread for each result, which may look 8 rows of 4096 further, and a radius of 4.
