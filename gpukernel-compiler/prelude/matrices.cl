@@ -89,3 +89,50 @@ GK_INLINE uint gk_dot_and(GK_ROW_AND_COLUMN, uint sum) {
 GK_INLINE uint gk_dot_xor(GK_ROW_AND_COLUMN, uint sum) {
     return sum + popcount(a0 ^ b0) + popcount(a1 ^ b1) + popcount(a2 ^ b2) + popcount(a3 ^ b3);
 }
+
+// One side of each word, as floats. The format is 0 for f16, 1 for bf16, and 2 for tf32, which fills its word.
+GK_INLINE float16 gk_factors(local const uint *posted, uint format, uint side) {
+    uint16 words = *(local const gk_half_warp *)posted;
+    if (format != 0) return as_float16(format == 2 ? words & 0xffffe000u : side ? words & 0xffff0000u : words << 16);
+#if GK_LANES
+    return __builtin_convertvector(__builtin_astype(GK_SIMD_LOW(words >> 16 * side), gk_simd_halves), float16);
+#else
+    ushort16 halves = convert_ushort16(words >> 16 * side & 0xffffu);
+    return vload_half16(0, (private const half *)&halves);
+#endif
+}
+
+typedef uint16 __attribute__((may_alias, aligned(4))) gk_half_warp;
+
+// Adds the products for one k. `row` and `column` pick what the lane at one place of each four has posted.
+#if GK_OWN_MATHS
+#define GK_ADD_PRODUCT(sum, a, b) sum = fma(a, b, sum)
+#else
+#define GK_ADD_PRODUCT(sum, a, b) sum += a * b
+#endif
+#define GK_ADD_PRODUCTS(row, column) \
+    _Pragma("unroll") for (uint i = 0; i < 8; ++i) GK_ADD_PRODUCT(sums[i], rows[i / 4 * 2 + i % 2].row, columns[i / 2 % 2].column)
+
+// A whole product of 16 rows on a CPU. Each posted register is two vectors, and so is each of the four that follow
+// them, which get the sums. `products.rs` tells who holds what.
+GK_NOINLINE void gk_whole_product(local uint *posted, uint format, uint stretches) {
+    float16 sums[8];
+    _Pragma("unroll") for (uint i = 0; i < 8; ++i) sums[i] = -0.0f;
+    for (uint stretch = 0; stretch < stretches; ++stretch) {
+        local const uint *a = posted + 64 * stretch, *b = posted + 64 * stretches + 32 * stretch;
+        for (uint side = 0; side < (format == 2 ? 1 : 2); ++side) {
+            float16 rows[4], low = gk_factors(b, format, side), high = gk_factors(b + 16, format, side);
+            _Pragma("unroll") for (uint i = 0; i < 4; ++i) rows[i] = gk_factors(a + 16 * i, format, side);
+            float16 columns[2] = {(float16)(low.s012389ab, high.s012389ab), (float16)(low.s4567cdef, high.s4567cdef)};
+            GK_ADD_PRODUCTS(s000044448888cccc, s048c048c048c048c);
+            GK_ADD_PRODUCTS(s111155559999dddd, s159d159d159d159d);
+            GK_ADD_PRODUCTS(s22226666aaaaeeee, s26ae26ae26ae26ae);
+            GK_ADD_PRODUCTS(s33337777bbbbffff, s37bf37bf37bf37bf);
+        }
+    }
+    _Pragma("unroll") for (uint i = 0; i < 8; ++i) ((local gk_half_warp *)(posted + 96 * stretches))[i] = as_uint16(sums[i]);
+}
+
+GK_INLINE void gk_multiply_posted(local uchar *posted, uint format, uint stretches) {
+    gk_whole_product((local uint *)posted, format, stretches);
+}

@@ -28,6 +28,8 @@ pub struct Machine {
     pub generic_addresses: bool,
     /// Whether the hardware keeps a warp in step, and lets a spinning thread's peers run.
     pub schedules_threads: bool,
+    /// Whether one lane should multiply matrices for its whole warp.
+    pub whole_products: bool,
 }
 
 /// How sync points are carried out.
@@ -56,8 +58,12 @@ pub struct Waves {
     pub counts_votes: bool,
 }
 
-const PLAIN_OPENCL: Machine =
-    Machine { inline_ptx: false, generic_addresses: false, schedules_threads: false };
+const PLAIN_OPENCL: Machine = Machine {
+    inline_ptx: false,
+    generic_addresses: false,
+    schedules_threads: false,
+    whole_products: false,
+};
 
 pub const PORTABLE: Capabilities = Capabilities {
     label: Target::Portable,
@@ -72,7 +78,12 @@ pub const PORTABLE: Capabilities = Capabilities {
 const NVIDIA: Capabilities = Capabilities {
     label: Target::Nvidia,
     name: "nvidia",
-    machine: Machine { inline_ptx: true, generic_addresses: true, schedules_threads: true },
+    machine: Machine {
+        inline_ptx: true,
+        generic_addresses: true,
+        schedules_threads: true,
+        ..PLAIN_OPENCL
+    },
     lowering: Lowering::Waves(Waves {
         primitive: "gk_ptx_sync",
         lanes_may_part: true,
@@ -90,6 +101,7 @@ pub const NVIDIA_IN_BUFFER: Capabilities =
 pub const CPU: Capabilities = Capabilities {
     label: Target::Cpu,
     name: "cpu",
+    machine: Machine { whole_products: true, ..PLAIN_OPENCL },
     lowering: Lowering::ThreadLoops,
     vector_accesses: false,
     define: Some("GK_CPU"),

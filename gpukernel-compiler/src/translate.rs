@@ -9,7 +9,7 @@ use gpukernel_build::Options;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::analysis::{Accesses, Root, double_lines};
-use crate::capabilities::{Lowering, NVIDIA_IN_BUFFER, PORTABLE, TARGETS};
+use crate::capabilities::{Capabilities, Lowering, Machine, NVIDIA_IN_BUFFER, PORTABLE, TARGETS};
 use crate::emit::emit;
 use crate::frontend::import::{Globals, Imported, ModuleInfo, import};
 use crate::frontend::llvm::{DataLayout, Val};
@@ -18,7 +18,7 @@ use crate::ir::{self, Error, Inst, Loc, Matrix, Module, Object, ObjectKind, Op, 
 use crate::layout::{handles, layout};
 use crate::parallel::in_parallel;
 use crate::passes::lower::Forms;
-use crate::passes::{phases, pipeline};
+use crate::passes::{matrices, phases, pipeline};
 
 pub fn translate(mut unit: Unit<'_>, options: &Options) -> Result<Artifact, Diagnostic> {
     let mut artifact = Artifact::default();
@@ -137,8 +137,14 @@ fn programs(
     for slot in &mut layout.pointers {
         (slot.access, slot.only_followed) = (gpukernel_abi::Access::Unused, true);
     }
-    for targets in TARGETS.chunk_by(|a, b| a.machine == b.machine) {
-        let machine = targets[0].machine;
+    // Targets share their work unless they differ in something that this kernel has.
+    let multiplies = matrices::has_whole_product(&imported.module);
+    let machine_of = |Capabilities { machine, .. }: &Capabilities| Machine {
+        whole_products: machine.whole_products && multiplies,
+        ..*machine
+    };
+    for targets in TARGETS.chunk_by(|a, b| machine_of(a) == machine_of(b)) {
+        let machine = machine_of(&targets[0]);
         if machine.inline_ptx && needs_emulated_barriers(&imported) {
             continue;
         }

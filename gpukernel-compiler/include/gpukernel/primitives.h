@@ -33,6 +33,13 @@ extern "C" {
 // PTX under it does not make a kernel NVIDIA-only.
 __attribute__((device, const, nothrow)) bool __gk_ptx();
 
+// PTX's `mma` of 16 rows and 8 columns, on the `element` "f16", "bf16" or "tf32". Where the second
+// function gives true, which is on a CPU, that is far faster than shuffles.
+typedef float __gk_sums __attribute__((ext_vector_type(4)));
+__attribute__((device, nothrow, convergent, nomerge)) __gk_sums __gk_product(
+    const char* element, unsigned a0, unsigned a1, unsigned a2, unsigned a3, unsigned b0, unsigned b1, __gk_sums sums);
+__attribute__((device, const, nothrow)) bool __gk_whole_products();
+
 // __threadfence() where the device has it, and else __threadfence_block(). No launch is refused for it.
 __attribute__((device, nothrow)) void __gk_widest_fence();
 

@@ -51,7 +51,7 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("machine", Stage::Ssa, sure!(|m, with, _| machine::run(m, with.target.machine))),
     ("waits", Stage::Ssa, sure!(|m, _, _| waits::run(m))),
     ("spaces", Stage::Ssa, sure!(|m, with, _| spaces::run(m, with.target.machine))),
-    ("matrices", Stage::Ssa, sure!(|m, _, _| matrices::run(m))),
+    ("matrices", Stage::Ssa, sure!(|m, with, _| matrices::run(m, with.target.machine))),
     ("named_barriers", Stage::Ssa, sure!(|m, _, _| named_barriers::run(m))),
     ("phases", Stage::Ssa, sure!(|m, _, _| phases::run(m))),
     ("unread", Stage::Ssa, sure!(|m, _, _| unread::run(m))),

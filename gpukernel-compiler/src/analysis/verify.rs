@@ -199,7 +199,7 @@ fn well_typed(m: &Module, inst: &Inst, stage: Stage) -> bool {
             prelude::signature(name).is_some_and(fits)
         }
         (Op::Special(_), [], [I32])
-        | (Op::IsPtx | Op::HasPtxAddresses, [], [Bool])
+        | (Op::IsPtx | Op::HasPtxAddresses | Op::HasWholeProducts, [], [Bool])
         | (Op::Argument(_), [] | [I64], [_])
         | (Op::PointerArgument(_) | Op::Address(_), [], [Ptr(_)])
         | (Op::InSpace(_), [Ptr(_)], [Bool])
@@ -249,6 +249,7 @@ fn legal(m: &Module, inst: &Inst) -> bool {
     match &inst.op {
         Op::IsPtx
         | Op::HasPtxAddresses
+        | Op::HasWholeProducts
         | Op::InSpace(_)
         | Op::Sync(_)
         | Op::Matrix(_)

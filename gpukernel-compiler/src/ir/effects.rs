@@ -50,6 +50,7 @@ impl Op {
             | Self::Builtin(_)
             | Self::IsPtx
             | Self::HasPtxAddresses
+            | Self::HasWholeProducts
             | Self::Argument(_)
             | Self::PointerArgument(_)
             | Self::Texture(_)

@@ -271,6 +271,8 @@ pub enum Op {
     IsPtx,
     /// Likewise, but only if addresses are the hardware's, so that PTX can use them.
     HasPtxAddresses,
+    /// True where one lane multiplies matrices for its whole warp.
+    HasWholeProducts,
     /// Reads the argument block at this offset, plus an `i64` argument if there is one.
     Argument(u32),
     /// The pointer in this slot of the layout.

@@ -1,6 +1,6 @@
 //! Answers the question with which library code chooses between a PTX instruction and its emulation.
 //!
-//! Guarantees that no `IsPtx` or `HasPtxAddresses` is left.
+//! Guarantees that no `IsPtx`, `HasPtxAddresses` or `HasWholeProducts` is left.
 
 use crate::capabilities::Machine;
 use crate::ir::{Module, ObjectKind, Op, REAL_SHARED_ALIGN, Ty};
@@ -18,6 +18,7 @@ pub fn run(m: &mut Module, machine: Machine) {
         let answer = match inst.op {
             Op::IsPtx => machine.inline_ptx,
             Op::HasPtxAddresses => machine.inline_ptx && machine.generic_addresses,
+            Op::HasWholeProducts => machine.whole_products,
             _ => return b.push(inst),
         };
         let answer = b.constant(Ty::Bool, answer.into());

@@ -90,7 +90,7 @@ pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
     // OpenCL C 1.2 has no generic pointer.
     spaces::run(&mut m, machine);
     // Only NVIDIA has tensor cores that we can name.
-    matrices::run(&mut m);
+    matrices::run(&mut m, machine);
     simplify::run(&mut m);
     // OpenCL C has one barrier, which waits for the whole block.
     named_barriers::run(&mut m);

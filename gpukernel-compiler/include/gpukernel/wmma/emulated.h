@@ -22,12 +22,21 @@ __GK_DEVICE void load_operand(Storage (&x)[Count], const Storage* matrix, unsign
     constexpr int distinct = Rows * K / 32 / element<T>::packed;
     stride /= element<T>::packed;
     __syncwarp();
+    registers<T, Count> loaded;
 #pragma unroll
-    for (int i = 0; i < Count; ++i) {
-        int word = i % distinct / per_word;
-        size_t row = word % bands * 8 + row_in_band(), k = (word / bands * 4 + place_in_row()) * per_word + i % per_word;
-        x[i] = matrix[along_k ? row * stride + k : k * stride + row];
+    for (int i = 0; i < Count / per_word; ++i) {
+        int word = i % (distinct / per_word);
+        size_t row = word % bands * 8 + row_in_band(), k = (word / bands * 4 + place_in_row()) * per_word;
+        if (along_k) {
+            __builtin_memcpy(&loaded.words[i], matrix + row * stride + k, sizeof loaded.words[i]);
+        } else {
+            Storage parts[per_word];
+#pragma unroll
+            for (int part = 0; part < per_word; ++part) parts[part] = matrix[(k + part) * stride + row];
+            __builtin_memcpy(&loaded.words[i], parts, sizeof parts);
+        }
     }
+    loaded.copy_to(x);
     __syncwarp();
 }
 
@@ -110,29 +119,42 @@ __GK_DEVICE void narrow(int& to, long long sum, bool saturate) {
     to = saturate && sum != int(sum) ? (sum < 0 ? -__INT_MAX__ - 1 : __INT_MAX__) : int(sum);
 }
 
-template <int M, int N, int K, class T, class D, class A, class B, class C, class Dot>
-__GK_DEVICE void multiply(D& d, const A& a, const B& b, const C& c, Dot dot, bool saturate) {
-    typedef typename element<T>::Word Word;
-    constexpr int words = K * sizeof(typename element<T>::Storage) / element<T>::packed / sizeof(Word);
-    constexpr int rows = M / 8, columns = N / 8, count = M * N / 32;
-    registers_of<matrix_a, M, N, K, T> left(a.x);
-    registers_of<matrix_b, M, N, K, T> right(b.x);
-    decltype(widen(c.x[0])) sums[count];
+// Adds the product of factors of `rows` and `columns` bands to `sums`. Returns false for the types that it leaves.
+template <int rows, int columns, class T, class Word, class Sum> __GK_DEVICE bool add_whole(const Word*, const Word*, Sum*) { return false; }
+
+template <int rows, int columns, class T> __GK_DEVICE bool add_whole(const unsigned* a, const unsigned* b, float* sums) {
+    if (!__gk_whole_products()) return false;
+    const char* name = __is_same(T, __half) ? "f16" : __is_same(T, __nv_bfloat16) ? "bf16" : "tf32";
 #pragma unroll
-    for (int i = 0; i < count; ++i) sums[i] = widen(c.x[i]);
+    for (int column = 0; column < columns; ++column) {
+#pragma unroll
+        for (int row = 0; row < rows; row += 2) {
+            // A single band serves twice.
+            int next = row + (rows > 1);
+            float *upper = sums + (column * rows + row) * 2, *lower = sums + (column * rows + next) * 2;
+            __gk_sums four = __gk_product(name, a[row], a[next], a[rows + row], a[rows + next], b[column], b[columns + column],
+                                          __gk_sums{upper[0], upper[1], lower[0], lower[1]});
+            upper[0] = four.x, upper[1] = four.y, lower[0] = four.z, lower[1] = four.w;
+        }
+    }
+    return true;
+}
+
+template <int rows, int columns, int words, class Word, class Sum, class Dot>
+__GK_DEVICE void add_by_shuffles(const Word* a, const Word* b, Sum* sums, Dot dot) {
     // Left rolled, because each shuffle in the code is costly to build off NVIDIA.
 #pragma nounroll
     for (int word = 0; word < words; ++word) {
         Word of_row[rows];
 #pragma unroll
         for (int band = 0; band < rows; ++band) {
-            Word mine = word < 4 ? left.words[band] : left.words[band + (words / 4 - 1) * rows];
+            Word mine = word < 4 ? a[band] : a[band + (words / 4 - 1) * rows];
             of_row[band] = __shfl_sync(~0u, mine, row_in_band() * 4 + word % 4);
         }
 #pragma unroll
         for (int column = 0; column < 2 * columns; ++column) {
             int band = column / 2;
-            Word mine = word < 4 ? right.words[band] : right.words[band + (words / 4 - 1) * columns];
+            Word mine = word < 4 ? b[band] : b[band + (words / 4 - 1) * columns];
             Word of_column = __shfl_sync(~0u, mine, (place_in_row() * 2 + column % 2) * 4 + word % 4);
 #pragma unroll
             for (int row = 0; row < rows; ++row) {
@@ -141,6 +163,18 @@ __GK_DEVICE void multiply(D& d, const A& a, const B& b, const C& c, Dot dot, boo
             }
         }
     }
+}
+
+template <int M, int N, int K, class T, class D, class A, class B, class C, class Dot>
+__GK_DEVICE void multiply(D& d, const A& a, const B& b, const C& c, Dot dot, bool saturate) {
+    constexpr int words = K * sizeof(typename element<T>::Storage) / element<T>::packed / sizeof(typename element<T>::Word);
+    constexpr int rows = M / 8, columns = N / 8, count = M * N / 32;
+    const registers_of<matrix_a, M, N, K, T> left(a.x);
+    const registers_of<matrix_b, M, N, K, T> right(b.x);
+    decltype(widen(c.x[0])) sums[count];
+#pragma unroll
+    for (int i = 0; i < count; ++i) sums[i] = widen(c.x[i]);
+    if (!add_whole<rows, columns, T>(left.words, right.words, sums)) add_by_shuffles<rows, columns, words>(left.words, right.words, sums, dot);
 #pragma unroll
     for (int i = 0; i < count; ++i) narrow(d.x[i], sums[i], saturate);
 }

@@ -8,8 +8,8 @@ use super::{Importer, Parts, demangle, one, undefined};
 use crate::frontend::cleanup::TOO_LARGE;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
-    Cast, Edge, Error, Function, FunctionId, Gate, Mem, ObjectKind, Op, Result, Special,
-    Terminator, Ty, Value,
+    Cast, Edge, Element, Error, Function, FunctionId, Gate, Matrix, Mem, Named, ObjectKind, Op,
+    Result, Special, Terminator, Ty, Value,
 };
 use crate::prelude;
 
@@ -75,6 +75,15 @@ impl<'m> Importer<'_, 'm> {
         }
         match name {
             "__gk_ptx" => Ok(one(self.b.value(Op::IsPtx, &[], Ty::Bool))),
+            "__gk_whole_products" => Ok(one(self.b.value(Op::HasWholeProducts, &[], Ty::Bool))),
+            "__gk_product" => {
+                let Some(element) = Element::from_name(&text(0)) else {
+                    return self.unsupported(format_args!("a product of `{}`", text(0)));
+                };
+                let parts = arguments(call).into_iter().skip(1).map(|it| self.parts(it));
+                let args = parts.collect::<Result<Vec<_>>>()?.concat();
+                Ok(self.b.emit(Op::Matrix(Matrix::Product(element, element)), &args, &[Ty::F32; 4]))
+            }
             "__gk_widest_fence" => Ok(self.b.emit(Op::Fence(crate::ir::Scope::Widest), &[], &[])),
             "__gk_grid_sync" => Ok(self.b.emit(Op::Gate(Gate::Grid), &[], &[])),
             "__gk_phase" => Ok(one(self.b.special(Special::Phase))),

@@ -25,6 +25,7 @@ fn dotted(parts: &[&str]) -> Option<Op> {
         ["select"] => Op::Select,
         ["is_ptx"] => Op::IsPtx,
         ["has_ptx_addresses"] => Op::HasPtxAddresses,
+        ["has_whole_products"] => Op::HasWholeProducts,
         ["lookup", kind] => Op::Texture(Named::from_name(kind)?),
         ["builtin", name] => Op::Builtin(name.to_owned().into()),
         ["effect", name] => Op::Effect(name.to_owned().into()),

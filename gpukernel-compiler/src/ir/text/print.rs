@@ -53,6 +53,7 @@ impl Display for Op {
             Self::Special(special) => write!(out, "{}", special.name()),
             Self::IsPtx => write!(out, "is_ptx"),
             Self::HasPtxAddresses => write!(out, "has_ptx_addresses"),
+            Self::HasWholeProducts => write!(out, "has_whole_products"),
             Self::Argument(offset) => write!(out, "argument.{offset}"),
             Self::PointerArgument(slot) => write!(out, "pointer.{slot}"),
             Self::Address(object) => write!(out, "address.o{}", object.0),

@@ -8,9 +8,11 @@
 //! is left.
 
 mod products;
+mod whole;
 
 use self::products::Products;
 use crate::analysis::Cfg;
+use crate::capabilities::Machine;
 use crate::ir::*;
 
 /// The bytes that a warp posts of one 32-bit register: an 8x8 matrix of 16-bit elements.
@@ -39,8 +41,15 @@ struct Stage {
     lane: Value,
 }
 
-pub fn run(m: &mut Module) {
-    let Some(most) = m.insts().filter_map(|inst| posted_bytes(m, inst)).max() else {
+/// Whether a machine with [`Machine::whole_products`] would get other code.
+pub fn has_whole_product(m: &Module) -> bool {
+    m.insts().any(|inst| whole::format(&inst.op).is_some())
+}
+
+pub fn run(m: &mut Module, machine: Machine) {
+    let whole = |inst: &Inst| whole::format(&inst.op).filter(|_| machine.whole_products);
+    let bytes = |inst| Some(posted_bytes(m, inst)? + whole(inst).map_or(0, |_| whole::SUM_BYTES));
+    let Some(most) = m.insts().filter_map(bytes).max() else {
         return;
     };
     let area = m.new_object(ObjectKind::Staging, 2 * most, 16);
@@ -82,11 +91,16 @@ pub fn run(m: &mut Module) {
                 let (posted, sums) = operands(&inst);
                 stage.post(b, matrix, posted);
                 meet(b, &mut now);
-                now.reads_half[half] = true;
-                let results = match matrix {
-                    Matrix::Rearrange(_, to) => stage.take(b, to, inst.results.len()),
+                let results = match (matrix, whole(&inst)) {
+                    (Matrix::Rearrange(_, to), _) => stage.take(b, to, inst.results.len()),
+                    (_, Some(format)) => {
+                        whole::multiply(b, format, posted.len(), stage);
+                        meet(b, &mut now);
+                        whole::add(b, posted.len(), stage, sums)
+                    }
                     _ => products.call(b, matrix, posted.len(), stage, sums),
                 };
+                now.reads_half[half] = true;
                 b.define_all(&inst.results, &results);
             }
             _ => {
