@@ -147,8 +147,11 @@ typedef union {
     (buffer + (get_global_id(0) - get_global_offset(0)) * (bytes) * \
                   ((gk_block_dim_x * gk_block_dim_y * gk_block_dim_z + 31) / 32 * 32))
 
-// A single row of known length runs faster unrolled whole, which the hint would prevent.
-#if defined(__clang__) && GK_BLOCK_Y * GK_BLOCK_Z != 1
+// A single row of known length runs faster unrolled whole, which the hint would prevent. A short row
+// would be left to the scalar remainder of a loop that takes several vectors at once.
+#if defined(__clang__) && GK_BLOCK_Y * GK_BLOCK_Z > 1 && GK_BLOCK_X < 32
+#define GK_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(1)")
+#elif defined(__clang__) && GK_BLOCK_Y * GK_BLOCK_Z != 1
 #define GK_INDEPENDENT _Pragma("clang loop vectorize(assume_safety) interleave_count(4)")
 #else
 #define GK_INDEPENDENT

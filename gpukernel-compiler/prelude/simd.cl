@@ -27,7 +27,7 @@ typedef uint16 gk_simd_uint;
 #define GK_SIMD_LOOP _Pragma("clang loop unroll(disable)")
 
 #ifdef GK_BLOCK_X
-#define GK_SHORT _Pragma("clang loop unroll_count(16)")
+#define GK_SHORT _Pragma("clang loop unroll_count(10)")
 #else
 #define GK_SHORT
 #endif
@@ -71,13 +71,19 @@ typedef uint16 gk_simd_uint;
      __builtin_convertvector(x > low, S) ? __builtin_convertvector((x > low) & (x < limit) ? x : (__typeof__(x))(0), T##16) : \
      __builtin_convertvector(x == x, S) ? (T##16)((T)low) : (T##16)((T)nan))
 
-// No divisor is 0. With the half added, the true quotient is further from an integer than the two
-// roundings can move it, and the reciprocal leaves a loop in which the divisor stays.
+// No divisor is 0. With the half added, the true quotient is further from an integer than the
+// roundings can move it.
+#define GK_SIMD_QUOTIENT(a, reciprocal) __builtin_convertvector((__builtin_convertvector(a, double16) + 0.5) * (reciprocal), uint16)
+
+#if GK_LANES
+GK_INLINE uint16 gk_simd_divide_by(uint16 a, uint b) {
+    return __builtin_constant_p(b) ? a / b : GK_SIMD_QUOTIENT(a, 1.0 / b);
+}
+#endif
+
 #if GK_LANES
 GK_INLINE uint16 gk_simd_divide_32(uint16 a, uint16 b) {
-    if (__builtin_constant_p(b.s0) && __builtin_constant_p(b.sf)) return a / b;
-    double16 reciprocal = 1.0 / __builtin_convertvector(b, double16);
-    return __builtin_convertvector((__builtin_convertvector(a, double16) + 0.5) * reciprocal, uint16);
+    return GK_SIMD_QUOTIENT(a, 1.0 / __builtin_convertvector(b, double16));
 }
 #endif
 

@@ -144,6 +144,9 @@ impl Emitter<'_> {
         let widest = format!("({vector})({})", bits - 1);
         let is_in_range = known.is_some_and(|amount| amount < bits.into());
         match op {
+            UDiv if known.is_none() && ty == Ty::I32 && !self.m.is_vector(b) => {
+                format!("{}({x}, {})", self.named("gk_simd_divide_by"), self.operand(b))
+            }
             UDiv if known.is_none() => {
                 format!("{}({x}, {y})", self.named(&format!("gk_simd_divide_{bits}")))
             }

@@ -86,6 +86,20 @@ done:
     return stir(stir(h, last), i * 8 + j);
 }
 
+// Strided loops whose last thread is not the first to stop, or whose counter wraps or is negative.
+ENTRY(strided_loops) {
+    unsigned h = 0;
+    for (int i = threadIdx.x; i < 5 * n; i += blockDim.x) h = stir(h, in[i]);
+    for (int i = 70 - threadIdx.x; i <= 5 * n; i += 24) h = stir(h, in[i]);
+    for (int i = threadIdx.x - 9; i < 3 * n; i += 32) h = stir(h, i);
+    for (int i = threadIdx.x - 9; i < size_t(3 * n); i += 32) h = stir(h, i);
+    for (unsigned i = threadIdx.x + 0x7fffff00; i < 0x80000100 + n; i += 64) h = stir(h, i);
+    for (unsigned i = threadIdx.x * 3; i < 200; i -= n) h = stir(h, i);
+    for (u8 i = threadIdx.x; i < 200; i += 101) h = stir(h, i);
+    for (size_t i = g; i < size_t(7 * n); i += gridDim.x * blockDim.x) h = stir(h, fold(i));
+    return h;
+}
+
 // Branches that all lanes take alike, inside and around ones that they do not.
 ENTRY(mixed_branches) {
     unsigned h = in[t], chosen = 1;
@@ -129,6 +143,7 @@ ENTRY(divisions) {
     i64 wide = i64(x) * (t < 32 ? 1 : b >> 1);
     h = stir(stir(h, fold(wide / y)), fold(wide % y));
     h = stir(stir(h, fold(u64(a) / b)), fold(u64(wide) % u64(n)));
+    h = stir(stir(h, fold(u64(a) / u64(wide | 1))), fold(u64(a) % (u64(n) << t % 2 * 32)));
     return stir(stir(h, i8(a) / i8(b | 65)), u16(a) % u16(b));
 }
 

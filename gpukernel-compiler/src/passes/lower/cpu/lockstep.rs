@@ -4,10 +4,11 @@
 //! - A bounds guard, such as `if (row < n)`, holds for every thread in all but the last blocks. A
 //!   vote sends those blocks through a copy without the guard.
 //! - A counted loop, such as `for (i = threadIdx.x; i < n; i += blockDim.x)`, runs in a copy for as
-//!   long as a vote finds that all threads go on. The original loop then finishes each thread.
+//!   long as all threads go on, which a vote or its [`Pace`] tells. The original loop then finishes each thread.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::pace::Pace;
 use super::{analyse, is_thread_local, normalise};
 use crate::analysis::{Cfg, Defs, Loop, Uniformity};
 use crate::ir::*;
@@ -25,10 +26,13 @@ struct Candidate {
     copied: Vec<BlockId>,
     /// For a loop, the block that enters it.
     preheader: Option<BlockId>,
+    pace: Option<Pace>,
 }
 
 pub fn run(m: &mut Module) {
     let mut budget = GROWTH;
+    // The conditions of the loops that have been copied, and now only finish each thread.
+    let mut finishing = FxHashSet::default();
     for _ in 0..ROUNDS {
         simplify::run(m);
         if m.insts().all(|inst| inst.op.sync().is_none()) && Cfg::new(m).loops.is_empty() {
@@ -42,6 +46,7 @@ pub fn run(m: &mut Module) {
             .loops
             .iter()
             .filter_map(|each| survey.counted_loop(each))
+            .filter(|candidate| !finishing.contains(&m.blocks[candidate.block].term.args[0]))
             .filter(|candidate| may_vote_in_loop(m, candidate));
         let mut candidates: Vec<_> =
             loops.chain(cfg.order.iter().filter_map(|&block| survey.guard(block))).collect();
@@ -53,6 +58,7 @@ pub fn run(m: &mut Module) {
             return;
         }
         for candidate in &candidates {
+            finishing.extend(candidate.preheader.map(|_| m.blocks[candidate.block].term.args[0]));
             apply(m, candidate);
         }
     }
@@ -77,13 +83,17 @@ fn may_vote_in_loop(m: &Module, candidate: &Candidate) -> bool {
 /// Returns the copy of each block.
 fn apply(
     m: &mut Module,
-    &Candidate { block, side, ref copied, preheader }: &Candidate,
+    &Candidate { block, side, ref copied, preheader, ref pace }: &Candidate,
 ) -> FxHashMap<BlockId, BlockId> {
     let copies = m.clone_blocks(copied);
     let (voter, fallback) = match preheader {
         Some(preheader) => {
             let header = copies[&block];
             m.blocks[preheader].term.edges[0].target = header;
+            if let Some(pace) = pace {
+                pace.apply(m, preheader, header, block);
+                return copies;
+            }
             (header, Edge::new(block, &m.blocks[header].params))
         }
         None => {
@@ -148,8 +158,7 @@ impl Survey<'_> {
             && !header.term.successors().all(inside)
             && header.insts.iter().all(|inst| !inst.op.has_effect())
             && body[1..].iter().all(|&block| self.m.blocks[block].term.successors().all(inside))
-            && !is_thread_local(self.m, body)
-            && !self.is_remainder(preheader);
+            && !is_thread_local(self.m, body);
         // A thread that steps by one walks its own run of memory, which suits the cache as it is.
         let steps_by_one = |inst: &&Inst| {
             matches!(inst.op, Op::Int(IntOp::Add | IntOp::AddNsw))
@@ -162,6 +171,8 @@ impl Survey<'_> {
             side,
             copied: body.to_vec(),
             preheader: Some(preheader),
+            pace: Pace::of(self.m, self.cfg, &self.defs, &self.uniformity, each, preheader)
+                .filter(|_| side == 0),
         })
     }
 
@@ -195,6 +206,7 @@ impl Survey<'_> {
                 side,
                 copied,
                 preheader: None,
+                pace: None,
             })
         };
         gains(0).xor(gains(1))

@@ -8,6 +8,7 @@ mod cells;
 mod columns;
 pub mod induction;
 pub mod lockstep;
+mod pace;
 mod parallel;
 mod placement;
 mod regions;

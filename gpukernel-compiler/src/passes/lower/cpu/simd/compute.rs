@@ -1,5 +1,6 @@
 //! The values of a twin, and its instructions other than plain loads and stores.
 
+use super::division::{divide, divide_word};
 use super::shapes::Shape;
 use super::{Source, Twin};
 use crate::ir::*;
@@ -179,6 +180,10 @@ impl Twin<'_> {
             Op::Int(op @ (UDiv | SDiv | URem | SRem))
                 if !is_safe_divisor(self.b.m.signed_constant_of(args[1])) =>
             {
+                let is_word = self.source.bounds.of(inst.args[0]).most <= u32::MAX.into();
+                if ty == Ty::I64 && is_word && matches!(op, UDiv | URem) {
+                    return divide_word(&mut self.b, op, args[0], args[1]);
+                }
                 divide(&mut self.b, op, args[0], args[1])
             }
             _ => self.b.value(wrapping(&inst.op), &args, ty),
@@ -267,33 +272,4 @@ pub fn wrapping(op: &Op) -> Op {
         Op::Int(IntOp::MulNsw) => Op::Int(IntOp::Mul),
         _ => op.clone(),
     }
-}
-
-/// Any quotient or remainder, from an unsigned quotient of at least 32 bits whose divisor is not zero.
-fn divide(b: &mut Builder<'_>, op: IntOp, x: Value, y: Value) -> Value {
-    use IntOp::*;
-    let (ty, is_signed) = (b.ty(x), matches!(op, SDiv | SRem));
-    let wide = Ty::int(ty.bits().max(32));
-    let [x, y] =
-        [x, y].map(|it| b.cast(if is_signed { Cast::SignExtend } else { Cast::Resize }, it, wide));
-    // All ones where negative.
-    let [x_sign, y_sign] = [x, y].map(|it| {
-        if is_signed { b.int_by(AShr, it, u64::from(wide.bits()) - 1) } else { b.constant(wide, 0) }
-    });
-    let negate_if = |b: &mut Builder<'_>, value, sign| {
-        let flipped = b.int(Xor, value, sign);
-        b.int(Sub, flipped, sign)
-    };
-    let (dividend, divisor) = (negate_if(b, x, x_sign), negate_if(b, y, y_sign));
-    let (is_zero, one) = (b.compare_to(Cond::Eq, y, 0), b.constant(wide, 1));
-    let divisor = b.select(is_zero, one, divisor);
-    let (quotient, sign) = (b.int(UDiv, dividend, divisor), b.int(Xor, x_sign, y_sign));
-    let mut result = negate_if(b, quotient, sign);
-    if matches!(op, URem | SRem) {
-        let whole = b.int(Mul, result, y);
-        result = b.int(Sub, x, whole);
-    }
-    let ones = b.constant(wide, u64::MAX);
-    let result = b.select(is_zero, ones, result);
-    b.resize(result, ty)
 }

@@ -27,6 +27,19 @@ pub enum Pending {
     Last(BlockId, Value),
 }
 
+/// Whether it becomes many instructions.
+fn is_long(inst: &Inst) -> bool {
+    match &inst.op {
+        Op::Builtin(name) => name.starts_with("gk_cpu_"),
+        op => matches!(
+            op,
+            Op::Int(IntOp::UDiv | IntOp::SDiv | IntOp::URem | IntOp::SRem)
+                | Op::Call(_)
+                | Op::Atomic(_)
+        ),
+    }
+}
+
 impl Twin<'_> {
     /// Emits a node whose lanes and parameters are set, and all that it dominates.
     pub(super) fn node(&mut self, level: &Level, index: usize) {
@@ -210,8 +223,11 @@ impl Twin<'_> {
         }
         let carried = [own, gathered].concat();
         let header = self.b.m.new_block(&[]);
-        let size: usize = level.blocks.iter().map(|&block| m.blocks[block].insts.len()).sum();
-        let is_short = size <= SHORT_LOOP && level.nodes.iter().all(|node| node.inner.is_none());
+        let insts = || level.blocks.iter().flat_map(|&block| &m.blocks[block].insts);
+        let is_short = level.nodes.iter().all(|node| node.inner.is_none())
+            && insts().count() <= SHORT_LOOP
+            && insts().filter(|inst| inst.op.is_access()).count() <= 3
+            && !insts().any(is_long);
         self.b.m.blocks[header].hint = match m.blocks[head].hint {
             LoopHint::None if is_short && !is_ragged => LoopHint::Short,
             hint => hint,

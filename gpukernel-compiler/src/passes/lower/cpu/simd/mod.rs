@@ -11,6 +11,7 @@ mod bounds;
 mod compute;
 mod control;
 mod cost;
+mod division;
 mod locals;
 mod prefetch;
 mod shapes;
