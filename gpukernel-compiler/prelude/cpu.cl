@@ -21,6 +21,19 @@ GK_INLINE void gk_pad_warp(GK_LANE_ARRAYS, uint threads) {
 
 typedef uint8 __attribute__((may_alias, aligned(4))) gk_eight_lanes;
 
+// The lanes of a warp whose word is `value`.
+#if GK_LANES && GK_SIMD_LEVEL
+#define GK_LANES_WITH(words, value) (GK_SIMD_BITS((vload16(0, words) == value)) | (uint)GK_SIMD_BITS((vload16(1, words) == value)) << 16)
+#else
+#define GK_LANES_WITH(words, value) gk_lanes_with(words, value)
+#endif
+
+GK_INLINE uint gk_lanes_with(private const uint *words, uint value) {
+    uint lanes = 0;
+    for (uint lane = 0; lane < 32; ++lane) lanes |= (uint)(words[lane] == value) << lane;
+    return lanes;
+}
+
 // Gives each lane of one warp the value of the lane that it names.
 #if GK_SIMD_MASKS
 GK_INLINE void gk_permute_warp(private const uint *values, int16 low, int16 high, private uint *results) {
@@ -69,6 +82,11 @@ GK_INLINE void gk_serve_warp(uint kind, uint present,
 #if GK_SIMD_MASKS
     if (GK_IS_SHUFFLE(kind)) return gk_permute_warp(values, as_int16(vload16(0, sources)), as_int16(vload16(1, sources)), results);
 #endif
+    if (kind == GK_SYNC_BALLOT) {
+        uint votes = GK_LANES_WITH(values, 1u) & present;
+        for (int side = 0; side < 2; ++side) vstore16(vload16(side, masks) & votes, side, results);
+        return;
+    }
     for (uint lane = 0; lane < 32; ++lane) {
         if (GK_IS_SHUFFLE(kind)) results[lane] = values[sources[lane]];
         else if (kind == GK_SYNC_ACTIVEMASK) results[lane] = present;
@@ -102,21 +120,12 @@ GK_INLINE uint gk_start_sweeps(private uchar *sweep, uint threads) {
 #define gk_first_column(warps, width, threads) (width == threads ? 32 * (31 - clz(warps & -warps)) : 0)
 #define gk_end_column(warps, width, threads) (width == threads ? min(32 * (32 - clz(warps)), width) : width)
 
-// Whether the word of some lane of a warp is `value`, and whether that of each is.
-#if GK_LANES
-#define GK_SOME_LANE(words, value) GK_SIMD_ANY((vload16(0, words) == value) | (vload16(1, words) == value))
-#define GK_EACH_LANE(words, value) GK_SIMD_ALL((vload16(0, words) == value) & (vload16(1, words) == value))
-#else
-#define GK_SOME_LANE(words, value) (any(vload16(0, words) == value) | any(vload16(1, words) == value))
-#define GK_EACH_LANE(words, value) (all(vload16(0, words) == value) & all(vload16(1, words) == value))
-#endif
-
 // Those of `warps` that have a thread in `state`.
 static __attribute__((noinline)) uint gk_warps_in_state(private const uchar *states, uint warps, uint state) {
     for (uint rest = warps; rest;) {
         uint warp = 31 - clz(rest);
         rest ^= 1u << warp;
-        warps ^= (uint)!GK_SOME_LANE((private const uint *)states + 32 * warp, state) << warp;
+        warps ^= (uint)!GK_LANES_WITH((private const uint *)states + 32 * warp, state) << warp;
     }
     return warps;
 }
@@ -126,9 +135,7 @@ static __attribute__((noinline)) uint gk_warps_in_state(private const uchar *sta
 static inline bool gk_meet_some(uint waiting, private uint *states, private const uint *masks,
                                 private const uint *values, private const uint *sources, private uint *results) {
     uint kind = GK_KIND(waiting), released = 0, lanes = 0, last = 0;
-    if (kind == GK_SYNC_ACTIVEMASK) {
-        for (uint lane = 0; lane < 32; ++lane) lanes |= (uint)(states[lane] == waiting) << lane;
-    }
+    if (kind == GK_SYNC_ACTIVEMASK) lanes = GK_LANES_WITH(states, waiting);
     for (uint lane = 0; lane < 32; ++lane) {
         if (GK_KIND(states[lane]) != kind) continue;
         bool like_last = (lanes >> lane & 1) && (kind == GK_SYNC_ACTIVEMASK || (masks[lane] >> last & 1));
@@ -152,8 +159,8 @@ static __attribute__((noinline)) void gk_meet(GK_LANE_ARRAYS, private uchar *swe
         GK_LANE_WORDS;
         warps ^= 1u << warp;
         states += 32 * warp, masks += 32 * warp, values += 32 * warp, sources += 32 * warp, results += 32 * warp;
-        if (!GK_SOME_LANE(states, waiting)) continue;
-        bool differs = GK_KIND(waiting) == GK_SYNC_ACTIVEMASK || !GK_EACH_LANE(states, waiting) || !GK_EACH_LANE(masks, ~0u);
+        if (!GK_LANES_WITH(states, waiting)) continue;
+        bool differs = GK_KIND(waiting) == GK_SYNC_ACTIVEMASK || ~(GK_LANES_WITH(states, waiting) & GK_LANES_WITH(masks, ~0u));
         if (!differs) {
             if (GK_KIND(waiting) != GK_SYNC_WARP) gk_serve_warp(GK_KIND(waiting), ~0u, masks, values, sources, results);
             vstore16((uint16)(GK_READY(waiting)), 0, states);

@@ -54,6 +54,7 @@ typedef uint16 gk_simd_uint;
 #define GK_SIMD_ANY(mask) (GK_SIMD_BITS(mask) != 0)
 #define GK_SIMD_ALL(mask) __builtin_expect(GK_SIMD_BITS(mask) == 0xffff, 1)
 #elif GK_SIMD_LEVEL == 1
+#define GK_SIMD_BITS(mask) (__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo)) | __builtin_ia32_movmskps256(as_float8(as_int16(mask).hi)) << 8)
 #define GK_SIMD_ANY(mask) (__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo | as_int16(mask).hi)) != 0)
 #define GK_SIMD_ALL(mask) __builtin_expect(__builtin_ia32_movmskps256(as_float8(as_int16(mask).lo & as_int16(mask).hi)) == 0xff, 1)
 #else

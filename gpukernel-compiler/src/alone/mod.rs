@@ -65,6 +65,7 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ("in_place", Stage::Legal, sure!(|m, with, _| in_place::run(m, with.waves()))),
     ("scheduler", Stage::Legal, |m, with, map| pipeline::schedule(m, &with.target, map)),
     ("lockstep", Stage::Ssa, sure!(|m, _, _| cpu::lockstep::run(m))),
+    ("folds", Stage::Ssa, sure!(|m, _, _| cpu::folds::run(m))),
     ("induction", Stage::Ssa, sure!(|m, _, _| cpu::induction::run(m))),
     ("unrolling", Stage::Ssa, sure!(|m, _, _| cpu::unrolling::run(m))),
     ("cpu", Stage::Legal, |m, _, map| thread_loops(m, map, |_, _| ())),

@@ -120,6 +120,9 @@ named! {
         Match "match"
         ReduceAdd "redux_add" ReduceAnd "redux_and" ReduceOr "redux_or" ReduceXor "redux_xor"
         ReduceSMin "redux_min" ReduceSMax "redux_max" ReduceUMin "redux_umin" ReduceUMax "redux_umax"
+        /// Several shuffles and what combines them, in the `cpu` lowering. Takes a value, and a
+        /// constant made of `prelude::fold`'s. Its lanes meet only at one place.
+        Fold "fold"
     }
     /// A meeting that the lowerings never see, because a pass first builds it from simpler ones.
     Gate {
@@ -184,6 +187,7 @@ impl Sync {
         match self {
             Self::Barrier | Self::Converge | Self::ActiveMask => 0,
             Self::Count | Self::Yield | Self::Warp => 1,
+            Self::Fold => 3,
             _ if self.is_shuffle() => 4,
             _ => 2,
         }
@@ -203,7 +207,7 @@ impl Sync {
             Self::Warp => "__syncwarp",
             Self::Ballot => "a warp vote",
             Self::Match => "a warp match",
-            _ if self.is_shuffle() => "a warp shuffle",
+            _ if self.is_shuffle() || self == Self::Fold => "a warp shuffle",
             _ => "a warp reduction",
         }
     }

@@ -159,6 +159,8 @@ pub fn thread_loops(m: &mut Module, map: &mut SourceMap) -> Result<Vec<cpu::simd
     join_exits(m);
     // A bounds guard or a strided loop would put all that is inside it under a scheduler.
     cpu::lockstep::run(m);
+    // Each shuffle of a reduction would end a loop over threads.
+    cpu::folds::run(m);
     // A counter that is kept in an array hides that neighbouring threads touch neighbouring memory.
     cpu::induction::run(m);
     simplify::run(m);

@@ -24,6 +24,18 @@ pub mod state {
     pub const KIND_PARKED: u32 = KIND_EXITED - 1;
 }
 
+/// The bits of a [`Sync::Fold`]'s recipe. The lowest five are the distances of its shuffles.
+pub mod fold {
+    /// The shuffles go down, and not across.
+    pub const DOWN: u32 = 1 << 5;
+    /// The shortest comes first.
+    pub const RISING: u32 = 1 << 6;
+    pub const SUM: u32 = 0;
+    pub const FLOAT_SUM: u32 = 1 << 7;
+    pub const FLOAT_MAX: u32 = 1 << 8;
+    pub const FLOAT_MIN: u32 = 1 << 9;
+}
+
 pub fn definitions() -> Vec<String> {
     let define = |name: &str, value: usize| format!("#define GK_{} {value}\n", name.to_uppercase());
     let syncs = Sync::ALL.iter().map(|(sync, name)| define(&format!("SYNC_{name}"), sync.code()));
@@ -41,6 +53,11 @@ pub fn definitions() -> Vec<String> {
         ("PLACE_SHIFT", state::PLACE_SHIFT),
         ("KIND_EXITED", state::KIND_EXITED),
         ("KIND_PARKED", state::KIND_PARKED),
+        ("FOLD_DOWN", fold::DOWN),
+        ("FOLD_RISING", fold::RISING),
+        ("FOLD_FLOAT_SUM", fold::FLOAT_SUM),
+        ("FOLD_FLOAT_MAX", fold::FLOAT_MAX),
+        ("FOLD_FLOAT_MIN", fold::FLOAT_MIN),
     ];
     let words = [
         ("STATUS_CLAIMED", status::CLAIMED),

@@ -17,7 +17,9 @@ use gpukernel_abi::{Optional, wave};
 use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
-pub use self::constants::{EXCHANGE_HEADER, NAMED_BARRIER_BYTES, SWEEP_BYTES, WAITER_BYTES, state};
+pub use self::constants::{
+    EXCHANGE_HEADER, NAMED_BARRIER_BYTES, SWEEP_BYTES, WAITER_BYTES, fold, state,
+};
 pub use self::signatures::Signature;
 
 static FILES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/prelude");

@@ -158,6 +158,32 @@ ENTRY(conversions) {
     return stir(stir(h, word << t % 32), (int(word) >> t % 32) + (u8(word) >> t % 8));
 }
 
+// Reductions that become one step, in whole warps and under a condition. Some only look like one.
+ENTRY(reductions) {
+    unsigned h = stir(in[t], g), count = h, seen = 0;
+    float sum = int(h) / 3.0f, top = h % 7 ? sum : -0.0f, low = sum;
+    for (int d = 16; d > 0; d /= 2) {
+        sum += __shfl_down_sync(~0u, sum, d);
+        top = fmaxf(top, __shfl_xor_sync(~0u, top, d));
+    }
+    for (int d = 1; d < 16; d *= 2) low = fminf(__shfl_down_sync(~0u, low, d), low);
+    if (t / 32 == n % 2) {
+        for (int d = 2; d < 32; d *= 2) count += __shfl_xor_sync(~0u, count, d);
+    }
+    if (threadIdx.x < 32) {
+        for (int d = 16; d > 1; d /= 4) count += __shfl_down_sync(~0u, count, d);
+    }
+    if (threadIdx.y & 1) {
+        for (int d = 16; d > 0; d /= 2) count += __shfl_xor_sync(~0u, count, d);
+    } else {
+        for (int d = 16; d > 0; d /= 2) h += __shfl_xor_sync(~0u, h, d);
+    }
+    for (int d = 16; d > 0; d /= 2) seen ^= h += __shfl_down_sync(~0u, h, d);
+    h += __shfl_xor_sync(~0u, h, 4), h += __shfl_xor_sync(~0u, h, 1), h += __shfl_xor_sync(~0u, h, 2);
+    h += __shfl_down_sync(~0u, h, 2), h += __shfl_down_sync(~0u, h, 2);
+    return stir(stir(stir(h, bits(sum)), bits(top)), stir(bits(low), count + seen));
+}
+
 // Counts from some lanes, and from each a step that no vector has.
 ENTRY(atomics) {
     unsigned h = stir(stir(in[t], g), n);

@@ -10,7 +10,7 @@ mod order;
 mod regions;
 mod steps;
 mod switch_off;
-mod unroll;
+pub mod unroll;
 mod walk;
 
 use self::order::{Stayers, leading_to};

@@ -19,6 +19,7 @@ pub fn switched(b: &mut Builder<'_>, mut inst: Inst, is_on: Value) {
     use crate::ir::Sync::*;
     b.loc = inst.loc;
     let (operand, neutral) = match inst.op.sync().expect("it is a sync point") {
+        Sync::Fold => unreachable!("only the `cpu` lowering has it"),
         Barrier | Converge | Yield | Warp => return b.push(inst),
         ActiveMask => {
             let lanes = ballot(b, is_on);

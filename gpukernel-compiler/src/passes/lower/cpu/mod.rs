@@ -6,6 +6,7 @@
 
 mod cells;
 mod columns;
+pub mod folds;
 pub mod induction;
 pub mod lockstep;
 mod pace;

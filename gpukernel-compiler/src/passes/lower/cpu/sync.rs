@@ -35,7 +35,9 @@ impl Lowering<'_> {
             self.b.emit(Op::Atomic(AtomicOp::Add), &[self.tally, operands.value], &[Ty::I32]);
             return;
         }
-        if sync.takes_mask() && !(converged && (sync.is_shuffle() || sync == Sync::Warp)) {
+        let needs_no_mask =
+            sync == Sync::Fold || (converged && (sync.is_shuffle() || sync == Sync::Warp));
+        if sync.takes_mask() && !needs_no_mask {
             self.write(Cell::Lane(MASK), operands.mask, thread);
         }
         if args.len() > usize::from(sync.takes_mask()) {
@@ -55,6 +57,10 @@ impl Lowering<'_> {
             Sync::Count => {
                 let sum = self.b.load(self.tally, Ty::I32);
                 self.b.define(inst.results[0], sum);
+            }
+            Sync::Fold => {
+                let args = [&self.lanes[..], &[self.threads, inst.args[2]]].concat();
+                self.b.effect("gk_fold_all", &args, &[]);
             }
             _ => {
                 let mut args = self.lanes.to_vec();

@@ -158,9 +158,12 @@ impl Lowering<'_> {
         let mut args = self.lanes.to_vec();
         let states = args[super::cells::STATE];
         let mut waiting = self.b.i32(0);
-        if let Some((sync, _)) = sync_at(self.source, region.head).filter(|_| arrival != ready) {
-            if sync.takes_mask() || sync == Sync::ActiveMask {
-                args.extend([self.b.address(self.zones.records), warps, arrival]);
+        if let Some((sync, inst)) = sync_at(self.source, region.head).filter(|_| arrival != ready) {
+            args.extend([self.b.address(self.zones.records), warps, arrival]);
+            if sync == Sync::Fold {
+                args.push(inst.args[2]);
+                self.b.effect("gk_meet_fold", &args, &[]);
+            } else if sync.takes_mask() || sync == Sync::ActiveMask {
                 self.b.effect("gk_meet", &args, &[]);
             }
             waiting = self.b.effect("gk_warps_in_state", &[states, warps, arrival], &[Ty::I32])[0];
