@@ -148,3 +148,18 @@ fn the_version_is_that_of_the_headers() {
     nvcc(&scratch, &format!("-c version.c -DVERSION={major}*1000+{minor}*10")).succeeds();
     nvcc(&scratch, "--list-gpu-code").succeeds().mentions(&["\nsm_80\n"]);
 }
+
+#[test]
+fn eager_loading_builds_the_kernels_that_are_never_launched() {
+    let scratch = Scratch::empty();
+    let rest =
+        "__global__ void idle(float *x) { *x = 1; }\nint main() { return value() - VALUE; }\n";
+    scratch.write("value.h", "#define VALUE 3\n");
+    scratch.write("app.cu", [FILL, LAUNCHER, rest].concat());
+    nvcc(&scratch, "app.cu -o app").succeeds();
+    let [lazy, eager] = ["LAZY", "EAGER"].map(|mode| {
+        scratch.bare(scratch.path("app"), "").env("CUDA_MODULE_LOADING", mode).succeeds();
+        scratch.files("../cache/programs").len()
+    });
+    assert_eq!(eager, lazy + 1);
+}

@@ -48,6 +48,7 @@ const VARIANTS: &[Variant] = &[
             "occupancy",
             "printf",
             "stored_pointers",
+            "symbols",
         ],
         refused: &[],
     },
