@@ -88,8 +88,9 @@ impl Blueprint {
     /// The general build, and its [place](Self::place).
     pub fn build(&self) -> Result<(Instance, Key)> {
         self.with_recipe(&[], |recipe| {
-            let built =
-                recipe.build_or(self.context, || apart::binary(self.context, recipe, &[])?)?;
+            let built = recipe.build_or(self.context, || {
+                apart::binary(self.context, recipe, &[], Priority::Soon)?
+            })?;
             Ok((self.instance(built), self.place(recipe)))
         })?
     }
@@ -125,7 +126,7 @@ impl Blueprint {
         let ranges = if recipe.runs_general_code(self.context) { &[] } else { ranges };
         let kernel = match recipe.load(self.context) {
             Some(kernel) => kernel,
-            None => match apart::binary(self.context, recipe, ranges) {
+            None => match apart::binary(self.context, recipe, ranges, Priority::Spare) {
                 Some(binary) => recipe.adopt(self.context, &binary?)?,
                 None => {
                     let Built { kernel, unsaved } = recipe.compile(self.context).ok()?;

@@ -11,6 +11,7 @@ use opencl3::program::Program as ClProgram;
 
 use crate::device::Context;
 use crate::driver::NdRange;
+use crate::driver::background::Priority;
 use crate::launch::build::Recipe;
 
 /// Holds the id of the process that wants a build, so that no other's child is taken over.
@@ -38,7 +39,6 @@ extern "C" fn take_over() {
     // SAFETY: these change only the state of this process, which will run none of the program.
     unsafe {
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-        libc::nice(NICENESS);
         // A pipe of the program's must not stay open for our sake.
         libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0);
         // The parent may have ended before the signal was asked for.
@@ -65,6 +65,7 @@ pub fn binary(
     context: &Context,
     recipe: &Recipe<'_>,
     ranges: &[NdRange],
+    priority: Priority,
 ) -> Option<Option<Vec<u8>>> {
     let mut command = command().filter(|_| CAN_START.load(Ordering::Relaxed))?;
     command.env(VARIABLE, process::id().to_string());
@@ -72,6 +73,13 @@ pub fn binary(
     command.envs(setting.map(|setting| setting(ranges)));
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
     let mut child = command.spawn().ok()?;
+    if let Priority::Spare = priority {
+        // SAFETY: they only read this thread's niceness, and set that of our child.
+        unsafe {
+            let own = libc::getpriority(libc::PRIO_PROCESS, 0);
+            libc::setpriority(libc::PRIO_PROCESS, child.id(), own + NICENESS);
+        }
+    }
     let mut converse = || {
         let (mut input, mut output) = (child.stdin.take()?, child.stdout.take()?);
         for text in [&context.info.identity, recipe.options, &format!("{}\n", recipe.source)] {

@@ -7,6 +7,7 @@
 use super::build::Recipe;
 use crate::device::Context;
 use crate::driver::NdRange;
+use crate::driver::background::Priority;
 
 /// The driver's binary of a program, with machine code for such enqueues. The inner value is
 /// missing if the build has failed, and the outer if this process has to make it.
@@ -14,12 +15,13 @@ pub(super) fn binary(
     context: &Context,
     recipe: &Recipe<'_>,
     ranges: &[NdRange],
+    priority: Priority,
 ) -> Option<Option<Vec<u8>>> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if context.info.kind == crate::device::DeviceKind::Cpu {
-        return helper::binary(context, recipe, ranges);
+        return helper::binary(context, recipe, ranges, priority);
     }
-    let _ = (context, recipe, ranges);
+    let _ = (context, recipe, ranges, priority);
     None
 }
 
