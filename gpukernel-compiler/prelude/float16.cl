@@ -63,7 +63,7 @@ static inline ushort gk_float16_pick(ushort a, ushort b, ushort infinity, bool g
 static inline float gk_half_to_float(ushort a) {
 #if defined(GK_SM)
     GK_RETURN_PTX1(float, "f", "h", "cvt.f32.f16");
-#elif defined(__AMDGCN__)
+#elif defined(__AMDGCN__) || (defined(GK_CPU) && defined(__F16C__) && __clang_major__ >= 15)
     return (a & 0x7fffu) > 0x7c00u ? as_float(0x7fffffffu) : (float)__builtin_astype(a, _Float16);
 #else
     uint magnitude = a & 0x7fffu;

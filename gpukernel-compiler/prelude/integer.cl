@@ -26,6 +26,14 @@ static inline uint gk_permute_bytes(uint x, uint y, uint selector) {
 #define GK_AMD_HAS(builtin) 0
 #endif
 
+// Left to itself, LLVM takes the bytes out one by one. T is their type.
+#if defined(GK_CPU) && defined(__SSE2__) && defined(__clang__)
+#define GK_X86_DOT4(T, a, b, c) \
+    int4 pairs = __builtin_ia32_pmaddwd128(__builtin_convertvector(as_##T##8((uint2)(a)), short8), \
+                                           __builtin_convertvector(as_##T##8((uint2)(b)), short8)); \
+    return c + as_uint(pairs.x + pairs.y)
+#endif
+
 static inline uint gk_dot4_signed(uint a, uint b, uint c) {
 #if GK_SM >= 61
     uint r;
@@ -35,6 +43,8 @@ static inline uint gk_dot4_signed(uint a, uint b, uint c) {
     return __builtin_amdgcn_sdot4(a, b, c, false);
 #elif GK_AMD_HAS(__builtin_amdgcn_sudot4)
     return __builtin_amdgcn_sudot4(true, a, true, b, c, false);
+#elif defined(GK_X86_DOT4)
+    GK_X86_DOT4(char, a, b, c);
 #else
     int4 products = convert_int4(as_char4(a)) * convert_int4(as_char4(b));
     return c + as_uint(products.x + products.y + products.z + products.w);
@@ -48,6 +58,8 @@ static inline uint gk_dot4_unsigned(uint a, uint b, uint c) {
     return r;
 #elif GK_AMD_HAS(__builtin_amdgcn_udot4)
     return __builtin_amdgcn_udot4(a, b, c, false);
+#elif defined(GK_X86_DOT4)
+    GK_X86_DOT4(uchar, a, b, c);
 #else
     uint4 products = convert_uint4(as_uchar4(a)) * convert_uint4(as_uchar4(b));
     return c + products.x + products.y + products.z + products.w;

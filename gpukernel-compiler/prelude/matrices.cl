@@ -91,7 +91,7 @@ GK_INLINE uint gk_dot_xor(GK_ROW_AND_COLUMN, uint sum) {
 }
 
 // One side of each word, as floats. The format is 0 for f16, 1 for bf16, and 2 for tf32, which fills its word.
-GK_INLINE float16 gk_factors(local const uint *posted, uint format, uint side) {
+GK_INLINE float16 gk_posted_floats(local const uint *posted, uint format, uint side) {
     uint16 words = *(local const gk_half_warp *)posted;
     if (format != 0) return as_float16(format == 2 ? words & 0xffffe000u : side ? words & 0xffff0000u : words << 16);
 #if GK_LANES
@@ -121,8 +121,8 @@ GK_NOINLINE void gk_whole_product(local uint *posted, uint format, uint stretche
     for (uint stretch = 0; stretch < stretches; ++stretch) {
         local const uint *a = posted + 64 * stretch, *b = posted + 64 * stretches + 32 * stretch;
         for (uint side = 0; side < (format == 2 ? 1 : 2); ++side) {
-            float16 rows[4], low = gk_factors(b, format, side), high = gk_factors(b + 16, format, side);
-            _Pragma("unroll") for (uint i = 0; i < 4; ++i) rows[i] = gk_factors(a + 16 * i, format, side);
+            float16 rows[4], low = gk_posted_floats(b, format, side), high = gk_posted_floats(b + 16, format, side);
+            _Pragma("unroll") for (uint i = 0; i < 4; ++i) rows[i] = gk_posted_floats(a + 16 * i, format, side);
             float16 columns[2] = {(float16)(low.s012389ab, high.s012389ab), (float16)(low.s4567cdef, high.s4567cdef)};
             GK_ADD_PRODUCTS(s000044448888cccc, s048c048c048c048c);
             GK_ADD_PRODUCTS(s111155559999dddd, s159d159d159d159d);

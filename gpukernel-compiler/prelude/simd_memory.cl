@@ -1,19 +1,4 @@
-// Loads and stores of vectors whose lanes are not neighbours in memory, or not all on.
-
-#define GK_SIMD_EACH_LANE(DO, pointer, stride, data) \
-    DO(pointer, stride, data, 0) DO(pointer, stride, data, 1) DO(pointer, stride, data, 2) DO(pointer, stride, data, 3) \
-    DO(pointer, stride, data, 4) DO(pointer, stride, data, 5) DO(pointer, stride, data, 6) DO(pointer, stride, data, 7) \
-    DO(pointer, stride, data, 8) DO(pointer, stride, data, 9) DO(pointer, stride, data, 10) DO(pointer, stride, data, 11) \
-    DO(pointer, stride, data, 12) DO(pointer, stride, data, 13) DO(pointer, stride, data, 14) DO(pointer, stride, data, 15)
-#define GK_SIMD_READ_LANE(pointer, stride, data, lane) data[lane] = *(gk_pointer)(pointer + lane * (long)stride);
-#define GK_SIMD_WRITE_LANE(pointer, stride, data, lane) *(gk_pointer)(pointer + lane * (long)stride) = data[lane];
-#define GK_SIMD_POINTER(space, T) typedef T __attribute__((may_alias, aligned(1))) gk_element; typedef space gk_element *gk_pointer;
-
-#define GK_SIMD_LOAD_STRIDED(space, T, pointer, stride) \
-    ({ GK_SIMD_POINTER(space, T) T##16 gk_read; GK_SIMD_EACH_LANE(GK_SIMD_READ_LANE, pointer, stride, gk_read) gk_read; })
-
-#define GK_SIMD_STORE_STRIDED(space, T, pointer, stride, data) \
-    { GK_SIMD_POINTER(space, T) GK_SIMD_EACH_LANE(GK_SIMD_WRITE_LANE, pointer, stride, data) }
+// Loads and stores of vectors whose lanes are scattered in memory, or not all on.
 
 // What a call of a mover takes. Vectors go through memory, since drivers disagree on how to pass them.
 #if GK_LANES
@@ -33,15 +18,24 @@ typedef struct __attribute__((may_alias)) {
 #define GK_SIMD_GATHER_BY_CALL(mover, T, where, mask) \
     ({ GK_SIMD_TRANSFER(T, where, mask) mover(&gk_transfer); *gk_data; })
 
-// AVX-512 gathers words itself. That is no faster, but a call would empty the registers.
+// AVX-512 gathers words itself. A call takes nearly twice as long, and empties the registers.
 #if GK_SIMD_MASKS
 #define GK_SIMD_GATHER_HALVES(instruction, T, where, mask) \
     ((T##16)(instruction((T##8)(0), 0, as_long8(where.lo), GK_SIMD_BITS(mask), 1), instruction((T##8)(0), 0, as_long8(where.hi), GK_SIMD_BITS(mask) >> 8, 1)))
 #endif
 
-#define GK_SIMD_GATHER_1(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_1, T, where, mask)
+// A narrow element comes with its neighbours in the aligned words that it touches, which cannot fault.
+#if GK_SIMD_MASKS
+#define GK_SIMD_GATHER_NARROW(mover, T, where, mask) ({ \
+    ulong16 gk_before = __builtin_elementwise_min(where & 3ul, (ulong16)(4 - sizeof(T))), gk_starts = where - gk_before; \
+    __builtin_convertvector(GK_SIMD_GATHER_4(uint, gk_starts, mask) >> 8u * __builtin_convertvector(gk_before, uint16), T##16); })
+#else
+#define GK_SIMD_GATHER_NARROW GK_SIMD_GATHER_BY_CALL
+#endif
 
-#define GK_SIMD_GATHER_2(T, where, mask) GK_SIMD_GATHER_BY_CALL(gk_simd_gather_2, T, where, mask)
+#define GK_SIMD_GATHER_1(T, where, mask) GK_SIMD_GATHER_NARROW(gk_simd_gather_1, T, where, mask)
+
+#define GK_SIMD_GATHER_2(T, where, mask) GK_SIMD_GATHER_NARROW(gk_simd_gather_2, T, where, mask)
 
 #if GK_SIMD_MASKS
 #define GK_SIMD_GATHER_4(T, where, mask) __builtin_astype(GK_SIMD_GATHER_HALVES(__builtin_ia32_gatherdiv16sf, float, where, mask), T##16)

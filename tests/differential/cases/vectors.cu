@@ -192,3 +192,28 @@ ENTRY(atomics) {
     atomicMax(extra + 9, h);
     return stir(stir(h, 1), 2);
 }
+
+// Lanes two to five elements apart, in each width. A store must leave the gaps alone.
+template <class T, int step> HELPER unsigned spaced(const unsigned* in, unsigned* extra, unsigned h) {
+    int x = threadIdx.x;
+    T value = ((const T*)in)[x * step + 1];
+    if (blockIdx.x == 0 && threadIdx.y == 0) ((T*)extra)[x * step + 1] = value + T(h);
+    return stir(stir(h, fold(value)), step);
+}
+
+ENTRY(close_narrow) { return spaced<u16, 5>(in, extra + 224, spaced<u16, 2>(in, extra + 128, spaced<u8, 4>(in, extra + 56, spaced<u8, 3>(in, extra, g)))); }
+
+ENTRY(close_words) { return spaced<unsigned, 4>(in, extra + 200, spaced<unsigned, 3>(in, extra, g)); }
+
+ENTRY(close_wide) { return spaced<u64, 2>(in, extra, stir(g, n)); }
+
+// Bytes and halves at every place in a word, also across two.
+ENTRY(narrow_gathers) {
+    const u8* bytes = (const u8*)in;
+    unsigned h = stir(stir(in[t], g), n);
+    u16 unaligned;
+    memcpy(&unaligned, bytes + h % 251, 2);
+    h = stir(stir(h, unaligned), bytes[h >> 24]);
+    if (h & 3) h = stir(h, ((const u16*)in)[h >> 25]);
+    return stir(stir(h, 1), 2);
+}
