@@ -96,6 +96,11 @@ impl Sum {
     }
 }
 
+/// Whether lanes that far apart lie in a few whole vectors, as `prelude/simd_strided.cl` takes them.
+pub fn is_close(stride: i64, size: i64) -> bool {
+    (2..=4).any(|step| stride == step * size)
+}
+
 struct Tracer<'a> {
     source: &'a Source<'a>,
     shapes: &'a Shapes<'a>,
@@ -132,7 +137,7 @@ impl Twin<'_> {
         let first = self.first_of(access.pointer, &sum.steps);
         let done = self.b.m.new_block(&[]);
         self.give_params(done, &[(ty, true)][..inst.results.len()]);
-        if ways.first().is_some_and(|&(stride, _)| stride == size) {
+        if ways.first().is_some_and(|&(stride, _)| stride == size || is_close(stride, size)) {
             self.prefetch(access.pointer);
         }
         for (stride, terms) in ways {

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Source;
-use super::access::Sum;
+use super::access::{Sum, is_close};
 use super::shapes::{Shape, Shapes};
 use super::structure::Level;
 use crate::ir::*;
@@ -136,9 +136,9 @@ impl Model<'_> {
         match Sum::of(source, self.shapes, pointer, block) {
             _ if source.is_own_vector(self.shapes, pointer, block, bytes) => (1, 2, 2),
             sum if sum.is_known() && (sum.stride == bytes || sum.stride == 0) => (scalar, 2, 12),
-            // `prelude/simd_strided.cl` takes these as whole vectors.
-            sum if sum.is_known() && [2, 3, 4].map(|step| step * bytes).contains(&sum.stride) => {
-                (1, 2 * (sum.stride / bytes) as u64, 20)
+            sum if sum.is_known() && is_close(sum.stride, bytes) => {
+                let each = if inst.op.is_write() { 8 } else { 4 };
+                (1, each * (sum.stride / bytes) as u64, 20)
             }
             sum if sum.is_known() => (1, 24, 40),
             _ if self.scattered.contains(&pointer) => (1, 64, 24),
