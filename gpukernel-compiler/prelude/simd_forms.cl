@@ -88,7 +88,8 @@ GK_INLINE ushort16 gk_simd_float16_pick(ushort16 a, ushort16 b, ushort infinity,
 #if GK_LANES
 GK_INLINE float16 gk_simd_half_to_float(ushort16 a) {
     float16 wide = __builtin_convertvector(__builtin_astype(a, gk_simd_halves), float16);
-    return wide != wide ? as_float(0x7fffffffu) : wide;
+    // LLVM 15 would compare the halves themselves, one by one.
+    return (__builtin_convertvector(a, uint16) & 0x7fffu) > 0x7c00u ? as_float(0x7fffffffu) : wide;
 }
 #endif
 

@@ -19,9 +19,11 @@ typedef struct __attribute__((may_alias)) {
     ({ GK_SIMD_TRANSFER(T, where, mask) mover(&gk_transfer); *gk_data; })
 
 // AVX-512 gathers words itself. A call takes nearly twice as long, and empties the registers.
+// AMD's CPUs do not fetch ahead of a gather, whose lanes mostly move on through memory.
 #if GK_SIMD_MASKS
 #define GK_SIMD_GATHER_HALVES(instruction, T, where, mask) \
-    ((T##16)(instruction((T##8)(0), 0, as_long8(where.lo), GK_SIMD_BITS(mask), 1), instruction((T##8)(0), 0, as_long8(where.hi), GK_SIMD_BITS(mask) >> 8, 1)))
+    (GK_SIMD_PREFETCH((where.s0 + 1024)), GK_SIMD_PREFETCH((where.s8 + 1024)), \
+     (T##16)(instruction((T##8)(0), 0, as_long8(where.lo), GK_SIMD_BITS(mask), 1), instruction((T##8)(0), 0, as_long8(where.hi), GK_SIMD_BITS(mask) >> 8, 1)))
 #endif
 
 // A narrow element comes with its neighbours in the aligned words that it touches, which cannot fault.

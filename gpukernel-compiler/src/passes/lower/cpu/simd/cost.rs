@@ -13,6 +13,8 @@ use crate::ir::*;
 /// How many rounds an inner loop is taken to run, and one that waits for its slowest lane.
 const ROUNDS: u64 = 8;
 const RAGGED_ROUNDS: u64 = 12;
+/// The least that a round takes one thread if it must wait for the last round's sum.
+const SUM_LATENCY: u64 = 12;
 const ONE_BY_ONE: u64 = LANES as u64;
 
 #[derive(Default)]
@@ -88,7 +90,11 @@ impl Model<'_> {
         for node in &level.nodes {
             if let Some(inner) = &node.inner {
                 let rounds = if self.shapes.is_ragged(node.head) { RAGGED_ROUNDS } else { ROUNDS };
-                total.add(self.level(inner), ROUNDS, rounds);
+                let (m, mut round) = (self.source.m, self.level(inner));
+                if m.blocks[node.head].params.iter().any(|&carried| m.ty(carried).is_float()) {
+                    round.scalar = round.scalar.max(SUM_LATENCY * ONE_BY_ONE);
+                }
+                total.add(round, ROUNDS, rounds);
                 continue;
             }
             let block = &self.source.m.blocks[node.head];
