@@ -23,14 +23,17 @@ typedef uint16 gk_simd_uint;
 
 #define GK_SIMD_FITS (GK_LANES && gk_block_dim_x % 16 == 0)
 
+// A kernel's first build, which people wait for, has only its most useful vectors.
+#if GK_LANES && defined(GK_BLOCK_X)
+#define GK_LATE_LANES 1
+#else
+#define GK_LATE_LANES 0
+#endif
+
+#define GK_SIMD_FITS_LATE GK_LATE_LANES
+
 // Each copy of such a loop's body is long, and a row has few vectors.
 #define GK_SIMD_LOOP _Pragma("clang loop unroll(disable)")
-
-#ifdef GK_BLOCK_X
-#define GK_SHORT _Pragma("clang loop unroll_count(10)")
-#else
-#define GK_SHORT
-#endif
 
 #define GK_SIMD_RAMP ((uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 

@@ -19,10 +19,10 @@ impl Emitter<'_> {
                     LoopHint::NoUnroll => (";\n", "#pragma unroll 1\n"),
                     LoopHint::Independent => ("; ", self.named("GK_INDEPENDENT")),
                     LoopHint::Compact => ("; ", self.named("GK_COMPACT")),
-                    LoopHint::Short => ("; ", self.named("GK_SHORT")),
                     LoopHint::Spare => ("; ", self.named("GK_SPARE")),
                     LoopHint::IndependentSpare => ("; ", self.named("GK_INDEPENDENT_SPARE")),
                     LoopHint::Simd => (";\n#if GK_LANES\n", self.named("GK_SIMD_LOOP")),
+                    LoopHint::LateSimd => (";\n#if GK_LATE_LANES\n", self.named("GK_SIMD_LOOP")),
                 };
                 _ = write!(self.body, "{before}{hint} for (;;) {{");
                 open.push(each);
@@ -32,7 +32,7 @@ impl Emitter<'_> {
             self.terminator(block, &m.blocks[block].term);
             while let Some(each) = open.pop_if(|each| each.span.end == position + 1) {
                 _ = writeln!(self.body, "again{}:; }}", each.header.0);
-                if m.blocks[each.header].hint == LoopHint::Simd {
+                if matches!(m.blocks[each.header].hint, LoopHint::Simd | LoopHint::LateSimd) {
                     self.body += "#endif\n";
                 }
             }

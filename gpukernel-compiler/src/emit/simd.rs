@@ -69,7 +69,7 @@ impl Emitter<'_> {
         let data = inst.results.iter().chain(inst.args.last()).next().map(|&it| self.m.ty(it));
         let element = data.map_or("", type_name);
         match simd {
-            Simd::Fits | Simd::Ramp => self.named(&name).into(),
+            Simd::Fits | Simd::FitsLate | Simd::Ramp => self.named(&name).into(),
             Simd::Spread => self.lanes(inst.args[0]),
             Simd::First => format!("{operands}.s0"),
             Simd::Any | Simd::All | Simd::Sum | Simd::Prefetch => {

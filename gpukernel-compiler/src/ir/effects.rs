@@ -66,6 +66,7 @@ impl Op {
             Self::Atomic(_) => Effects::READS | Effects::WRITES | Effects::OBSERVES,
             Self::Simd(simd) => match simd {
                 Simd::Fits
+                | Simd::FitsLate
                 | Simd::Ramp
                 | Simd::Spread
                 | Simd::First

@@ -174,8 +174,8 @@ pub enum LoopHint {
     Compact,
     /// It holds vectors, so it is left out where the device has none.
     Simd,
-    /// Worth unrolling once the kernel has run for long enough to be specialised.
-    Short,
+    /// The same, and also from the kernel's first build.
+    LateSimd,
     /// A loop with vectors stands beside it. It is `Compact` while the block's shape is unknown and
     /// the device has vectors. Otherwise it has no hint, or is `Independent`.
     Spare,

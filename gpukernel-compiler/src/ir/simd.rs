@@ -11,6 +11,8 @@ named! {
     Simd {
         /// Whether the device has vectors, and each row of the block fills whole ones.
         Fits "fits"
+        /// The same, but never in the kernel's first build.
+        FitsLate "fits_late"
         /// Each lane's own number.
         Ramp "ramp"
         /// A scalar in every lane.
@@ -42,7 +44,7 @@ impl Simd {
             | (Self::StoreSome, [Ptr(_), Bool, data], [])
             | (Self::LoadStrided, [Ptr(_), I64], [data])
             | (Self::StoreStrided, [Ptr(_), I64, data], []) => *data != Bool,
-            (Self::Fits, [], [Bool])
+            (Self::Fits | Self::FitsLate, [], [Bool])
             | (Self::Ramp, [], [I32])
             | (Self::Any | Self::All, [Bool], [Bool])
             | (Self::Sum, [I32], [I32])
@@ -54,7 +56,7 @@ impl Simd {
     /// For each operand, whether it is a vector.
     pub fn vector_operands(self) -> &'static [bool] {
         match self {
-            Self::Fits | Self::Ramp => &[],
+            Self::Fits | Self::FitsLate | Self::Ramp => &[],
             Self::Spread | Self::Prefetch => &[false],
             Self::First | Self::Any | Self::All | Self::Sum => &[true],
             Self::Gather => &[true, true],

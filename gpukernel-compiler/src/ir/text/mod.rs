@@ -65,7 +65,7 @@ impl Named for LoopHint {
         (Self::Independent, "independent"),
         (Self::Compact, "compact"),
         (Self::Simd, "simd"),
-        (Self::Short, "short"),
+        (Self::LateSimd, "late_simd"),
         (Self::Spare, "spare"),
         (Self::IndependentSpare, "independent_spare"),
     ];

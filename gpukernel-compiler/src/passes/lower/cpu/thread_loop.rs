@@ -60,7 +60,14 @@ impl Lowering<'_> {
         b.jump(step, &[]);
         if columns.step == 1 && columns.start != columns.end && hint != LoopHint::Compact {
             let Range { end, .. } = columns;
-            self.rows.push(Row { before, header: innermost, step, end, index: thread.index });
+            self.rows.push(Row {
+                before,
+                header: innermost,
+                step,
+                end,
+                index: thread.index,
+                is_converged: region.converged,
+            });
         }
         for (header, axis) in loops.into_iter().rev() {
             let next = b.int_by(IntOp::AddNsw, thread.index[axis], bounds[axis].step);

@@ -14,8 +14,6 @@ use crate::ir::*;
 
 /// An arm with no more instructions than this costs less than the test that would skip it.
 const SHORT_ARM: usize = 12;
-/// A loop with no more is worth unrolling.
-const SHORT_LOOP: usize = 48;
 
 /// What edges have recorded for a block that is still to run. Without an entry, it is zero.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,19 +23,6 @@ pub enum Pending {
     Param(Value),
     /// A value of the ragged loop with this header, as each lane last had it.
     Last(BlockId, Value),
-}
-
-/// Whether it becomes many instructions.
-fn is_long(inst: &Inst) -> bool {
-    match &inst.op {
-        Op::Builtin(name) => name.starts_with("gk_cpu_"),
-        op => matches!(
-            op,
-            Op::Int(IntOp::UDiv | IntOp::SDiv | IntOp::URem | IntOp::SRem)
-                | Op::Call(_)
-                | Op::Atomic(_)
-        ),
-    }
 }
 
 impl Twin<'_> {
@@ -223,15 +208,7 @@ impl Twin<'_> {
         }
         let carried = [own, gathered].concat();
         let header = self.b.m.new_block(&[]);
-        let insts = || level.blocks.iter().flat_map(|&block| &m.blocks[block].insts);
-        let is_short = level.nodes.iter().all(|node| node.inner.is_none())
-            && insts().count() <= SHORT_LOOP
-            && insts().filter(|inst| inst.op.is_access()).count() <= 3
-            && !insts().any(is_long);
-        self.b.m.blocks[header].hint = match m.blocks[head].hint {
-            LoopHint::None if is_short && !is_ragged => LoopHint::Short,
-            hint => hint,
-        };
+        self.b.m.blocks[header].hint = m.blocks[head].hint;
         let vectors = carried.iter().map(|&what| (self.type_of(what), !self.is_scalar(what)));
         let types: Vec<_> = vectors.chain(is_ragged.then_some((Ty::Bool, true))).collect();
         self.give_params(header, &types);

@@ -32,7 +32,9 @@ use crate::analysis::{Cfg, Defs};
 use crate::ir::*;
 use crate::passes::simplify;
 
-/// The most that a kernel's twins may cost a driver to compile, in ordinary instructions.
+/// The most that a kernel's twins may cost a driver to compile, in ordinary instructions: in its first
+/// build, and in one for a known shape of block.
+const FIRST_GROWTH: usize = 500;
 const GROWTH: usize = 4000;
 
 /// A loop over `threadIdx.x`, which starts at a multiple of [`LANES`] and steps by one. Running it
@@ -46,6 +48,8 @@ pub struct Row {
     pub end: Value,
     /// The thread's index. `x` is the header's parameter.
     pub index: [Value; 3],
+    /// Whether every thread runs its region.
+    pub is_converged: bool,
 }
 
 /// The kernel that twins are made from.
@@ -91,37 +95,42 @@ pub fn run(m: &mut Module, rows: &[Row]) {
 
     // What runs most often gets the budget first.
     let depth = |block| cfg.loops.iter().filter(|each| cfg.contains(each, block)).count();
-    candidates
-        .sort_by_cached_key(|(_, level)| Reverse(level.blocks.iter().map(|&it| depth(it)).max()));
-    let mut budget = GROWTH;
+    candidates.sort_by_cached_key(|(row, level)| {
+        let deepest = level.blocks.iter().map(|&block| depth(block)).max();
+        Reverse((row.is_converged, deepest, depth(row.header)))
+    });
+    let mut spent = 0;
     for (row, level) in &candidates {
         let shapes = Shapes::new(&source, level, row);
         let cost = Cost::of(&source, &shapes);
-        if cost.gains() && cost.size <= budget {
-            budget -= cost.size;
-            add_twin(m, &source, &shapes, row, level);
+        if cost.gains() && spent + cost.size <= GROWTH {
+            spent += cost.size;
+            add_twin(m, &source, &shapes, row, spent > FIRST_GROWTH || !row.is_converged);
         }
     }
     simplify::drop_unused(m);
 }
 
-fn add_twin(m: &mut Module, source: &Source<'_>, shapes: &Shapes<'_>, row: &Row, level: &Level) {
+fn add_twin(m: &mut Module, source: &Source<'_>, shapes: &Shapes<'_>, row: &Row, is_late: bool) {
     let hint = &mut m.blocks[row.header].hint;
     *hint = match *hint {
+        _ if is_late => *hint,
         LoopHint::Independent => LoopHint::IndependentSpare,
         _ => LoopHint::Spare,
     };
+    let (fits, hint) =
+        if is_late { (Simd::FitsLate, LoopHint::LateSimd) } else { (Simd::Fits, LoopHint::Simd) };
     let mut b = Builder::new(m, row.before);
     let scalar = b.m.blocks[row.before].term.edges[0].clone();
-    let (fits, header) = (b.value(Op::Simd(Simd::Fits), &[], Ty::Bool), b.m.new_block(&[Ty::I32]));
-    b.m.blocks[header].hint = LoopHint::Simd;
+    let (fits, header) = (b.value(Op::Simd(fits), &[], Ty::Bool), b.m.new_block(&[Ty::I32]));
+    b.m.blocks[header].hint = hint;
     let x = b.end(Terminator::branch(fits, Edge::new(header, &scalar.args), scalar), header)[0];
 
     let mask = b.constant(Ty::Bool, 1);
     let (forms, pending) = Default::default();
     let mut twin = Twin { b, source, shapes, row, forms, block: row.header, mask, pending };
     twin.define(row.index[0], x);
-    twin.node(level, 0);
+    twin.node(shapes.body, 0);
 
     let mut b = twin.b;
     let next = b.int_by(IntOp::AddNsw, x, LANES.into());
