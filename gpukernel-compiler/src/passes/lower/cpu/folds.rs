@@ -73,13 +73,21 @@ fn in_one_step(b: &mut Builder<'_>, chain: &[Step]) -> Value {
     b.reinterpret(bits, b.ty(own))
 }
 
+/// As a loop, which costs a driver less to compile.
 fn step_by_step(b: &mut Builder<'_>, chain: &[Step], combine: &Op) -> Value {
-    chain.iter().fold(chain[0].own, |own, step| {
-        let args = [b.i32(u32::MAX), b.reinterpret(own, Ty::I32), b.i32(step.distance), b.i32(31)];
-        let bits = b.sync(step.sync, &args);
-        let other = b.reinterpret(bits, b.ty(own));
-        b.value(combine.clone(), &[own, other], b.ty(own))
-    })
+    let ty = b.ty(chain[0].own);
+    let distances = b.i32(chain.iter().rfold(0, |later, step| later << 5 | step.distance));
+    let (round, done) = (b.m.new_block(&[ty, Ty::I32]), b.m.new_block(&[]));
+    let params = b.jump(round, &[chain[0].own, distances]);
+    let (own, distance) = (b.reinterpret(params[0], Ty::I32), b.int_by(IntOp::And, params[1], 31));
+    let args = [b.i32(u32::MAX), own, distance, b.i32(31)];
+    let bits = b.sync(chain[0].sync, &args);
+    let other = b.reinterpret(bits, ty);
+    let result = b.value(combine.clone(), &[params[0], other], ty);
+    let later = b.int_by(IntOp::LShr, params[1], 5);
+    let more = b.compare_to(Cond::Ne, later, 0);
+    b.end(Terminator::branch(more, Edge::new(round, &[result, later]), done), done);
+    result
 }
 
 /// The results of the sync points that a group's threads come to together. At others, lanes may meet

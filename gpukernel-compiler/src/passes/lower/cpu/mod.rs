@@ -61,6 +61,9 @@ pub fn run(m: &mut Module, map: &mut SourceMap) -> Result<Vec<simd::Row>> {
     let mut lowering = Lowering {
         dims: Special::BLOCK_DIM.map(|special| b.special(special)),
         threads: b.thread_count(),
+        names_rows: source
+            .insts()
+            .any(|inst| matches!(inst.op, Op::Special(Special::ThreadY | Special::ThreadZ))),
         lanes: storage.lanes.map(|object| {
             let start = b.address(object);
             b.offset(start, storage::LANE_MARGIN)
@@ -98,6 +101,8 @@ struct Lowering<'a> {
     /// The block's shape and size, and the start of each of [`Storage::lanes`].
     dims: [Value; 3],
     threads: Value,
+    /// Whether the kernel reads `threadIdx.y` or `threadIdx.z`.
+    names_rows: bool,
     lanes: [Value; 5],
     tally: Value,
     scratch: Option<storage::Scratch>,

@@ -26,11 +26,16 @@ impl Lowering<'_> {
         };
         let (dims, b) = (self.dims, &mut self.b);
         let zero = b.i32(0);
-        let bounds = [columns, Range::below(b, dims[1]), Range::below(b, dims[2])];
+        let mut bounds = vec![columns, Range::below(b, dims[1]), Range::below(b, dims[2])];
+        if !self.names_rows {
+            // Each loop costs the driver time, and nothing tells these two apart.
+            let rows = b.int(IntOp::MulNsw, dims[1], dims[2]);
+            bounds = vec![columns, Range::below(b, rows)];
+        }
         let mut thread = Thread { index: [zero; 3], linear: zero };
         let mut loops = Vec::new();
         let mut before = b.block;
-        for axis in (0..3).rev() {
+        for axis in (0..bounds.len()).rev() {
             let header = b.m.new_block(&[Ty::I32]);
             before = b.block;
             thread.index[axis] = b.jump(header, &[bounds[axis].start])[0];
@@ -65,7 +70,7 @@ impl Lowering<'_> {
                 header: innermost,
                 step,
                 end,
-                index: thread.index,
+                index: thread.index[..bounds.len()].to_vec(),
                 is_converged: region.converged,
             });
         }

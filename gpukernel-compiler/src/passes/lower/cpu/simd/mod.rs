@@ -46,8 +46,8 @@ pub struct Row {
     /// Ends each round, and does nothing but count.
     pub step: BlockId,
     pub end: Value,
-    /// The thread's index. `x` is the header's parameter.
-    pub index: [Value; 3],
+    /// The counters of this loop, and of those around it that go over the block's rows.
+    pub index: Vec<Value>,
     /// Whether every thread runs its region.
     pub is_converged: bool,
 }

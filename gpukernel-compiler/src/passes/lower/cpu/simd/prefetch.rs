@@ -30,10 +30,12 @@ impl Twin<'_> {
         }
         let around =
             source.cfg.loops.iter().rev().filter(|each| source.cfg.contains(each, row.header));
-        // The first three go over the block's axes.
         // A window that slides in an inner loop has mostly been read by the threads before.
         let slides = source.cfg.loop_of(self.block) != Some(row.header);
-        let mut rounds = around.skip(3).filter(|_| !slides).map(|each| Motion::Rounds(each.header));
+        let mut rounds = around
+            .skip(row.index.len())
+            .filter(|_| !slides)
+            .map(|each| Motion::Rounds(each.header));
         let in_rounds =
             rounds.find_map(|motion| self.moved(pointer, motion, &mut FxHashMap::default()));
         // A block with a loop touches more, and takes longer.
