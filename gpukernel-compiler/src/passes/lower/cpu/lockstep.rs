@@ -165,15 +165,16 @@ impl Survey<'_> {
                 && header.params.contains(&inst.args[0])
                 && self.m.constant_of(inst.args[1]) == Some(1)
         };
-        let counted = fits && !self.index_arithmetic(header.term.args[0])?.iter().any(steps_by_one);
-        counted.then(|| Candidate {
-            block: each.header,
-            side,
-            copied: body.to_vec(),
-            preheader: Some(preheader),
-            pace: Pace::of(self.m, self.cfg, &self.defs, &self.uniformity, each, preheader)
-                .filter(|_| side == 0),
-        })
+        if !fits || self.index_arithmetic(header.term.args[0])?.iter().any(steps_by_one) {
+            return None;
+        }
+        let pace = Pace::of(self.m, self.cfg, &self.defs, &self.uniformity, each, preheader);
+        let pace = pace.filter(|_| side == 0);
+        // Arithmetic alone runs faster under a mask than with a vote in each round.
+        let mut insts = body.iter().flat_map(|&block| &self.m.blocks[block].insts);
+        let gains = pace.is_some() || insts.any(|inst| !inst.op.is_pure());
+        let (block, copied, preheader) = (each.header, body.to_vec(), Some(preheader));
+        gains.then_some(Candidate { block, side, copied, preheader, pace })
     }
 
     /// Whether `block` is reached when an earlier round's vote fails.

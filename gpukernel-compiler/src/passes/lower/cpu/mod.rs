@@ -1,7 +1,7 @@
 //! The `cpu` lowering: one work-item runs a whole block.
 //!
 //! The kernel is cut into regions, and each becomes an innermost loop over the block's threads,
-//! which the driver can vectorise. What is uniform runs once, outside those loops, as ordinary
+//! which [`simd`] or the driver can vectorise. What is uniform runs once, outside those loops, as ordinary
 //! control flow. Only where threads may reach sync points apart does each keep a state.
 
 mod cells;
