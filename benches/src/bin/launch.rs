@@ -22,6 +22,9 @@ struct Eight<'a> {
 #[kernel(source = "kernels/launch.cu")]
 fn gather(job: Eight<'_>);
 
+#[kernel(source = "kernels/launch.cu")]
+fn gather_in_loop(job: Eight<'_>);
+
 const ROUNDS: usize = 21;
 const LAUNCHES: u32 = 2000;
 
@@ -107,20 +110,29 @@ fn main() -> Result<()> {
             Ok(raw.set_arg(3, &theirs[7].get())?)
         },
     )?;
-    let raw = Kernel::create(&program, "gather")?;
-    queues.compare(
-        "a struct of 8 pointers",
-        |turn| {
-            let inputs = std::array::from_fn(|index| input(turn + index).slice(..));
-            let output = output.slice_mut(..);
-            // SAFETY: the kernel touches one element of each buffer.
-            unsafe { gather::launch(&stream, config, Eight { inputs, output }) }
-        },
-        &raw,
-        // SAFETY: these are the kernel's parameters.
-        |turn| unsafe {
-            (0..7).try_for_each(|index| raw.set_arg(index, &raw_input(turn + index as usize)))?;
-            Ok(raw.set_arg(7, &theirs[7].get())?)
-        },
-    )
+    type Launch = unsafe fn(&Stream, LaunchConfig, Eight<'_>) -> gpukernel_rt::Result<()>;
+    let structs: [(_, _, Launch); 2] = [
+        ("a struct of 8 pointers", "gather", gather::launch),
+        ("the same, in a loop", "gather_in_loop", gather_in_loop::launch),
+    ];
+    for (what, name, launch) in structs {
+        let raw = Kernel::create(&program, name)?;
+        queues.compare(
+            what,
+            |turn| {
+                let inputs = std::array::from_fn(|index| input(turn + index).slice(..));
+                let output = output.slice_mut(..);
+                // SAFETY: the kernel touches one element of each buffer.
+                unsafe { launch(&stream, config, Eight { inputs, output }) }
+            },
+            &raw,
+            // SAFETY: these are the kernel's parameters.
+            |turn| unsafe {
+                (0..7)
+                    .try_for_each(|index| raw.set_arg(index, &raw_input(turn + index as usize)))?;
+                Ok(raw.set_arg(7, &theirs[7].get())?)
+            },
+        )?;
+    }
+    Ok(())
 }
