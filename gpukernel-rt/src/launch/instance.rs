@@ -278,8 +278,8 @@ impl Instance {
             let argument = Argument { kernel, index, set };
             match arg {
                 DriverArg::Block => argument.value(UNKNOWN, bytes.len(), bytes.as_ptr().cast())?,
-                // SAFETY: the caller vouches for the borrow.
                 DriverArg::Pointer(slot) => {
+                    // SAFETY: the caller vouches for the borrow.
                     argument.pointer(unsafe { packer.binding(slot as usize) })?
                 }
                 _ => {}

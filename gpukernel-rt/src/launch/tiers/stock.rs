@@ -20,7 +20,7 @@ pub(super) type Id = Option<usize>;
 enum State {
     Unwanted,
     Ordered(Order),
-    Ready(Instance),
+    Ready(Box<Instance>),
     Failed,
 }
 
@@ -67,7 +67,7 @@ impl Stock {
         if let Some(index) = self.admit(id) {
             let (facts, state) = &mut self.variants[index];
             match self.blueprint.load(facts) {
-                Some(instance) => *state = State::Ready(instance),
+                Some(instance) => *state = State::Ready(Box::new(instance)),
                 None => self.release(1),
             }
         }
@@ -107,7 +107,7 @@ impl Stock {
         if let State::Ordered(order) = state {
             match order.progress() {
                 Progress::Pending => {}
-                Progress::Done(instance, _) => *state = State::Ready(*instance),
+                Progress::Done(instance, _) => *state = State::Ready(instance),
                 Progress::Failed => *state = State::Failed,
             }
         }
