@@ -163,6 +163,12 @@ typedef union {
 #define GK_COMPACT
 #endif
 
+#ifdef __clang__
+#define GK_ROW_LOOP _Pragma("clang loop vectorize(enable) interleave(disable) unroll(disable)")
+#else
+#define GK_ROW_LOOP
+#endif
+
 // Few launches run these, and the driver would spend most of a kernel's first build on them.
 #if GK_LANES && !defined(GK_BLOCK_X)
 #define GK_SPARE GK_COMPACT

@@ -18,6 +18,7 @@ impl Emitter<'_> {
                     LoopHint::Unroll => (";\n", "#pragma unroll\n"),
                     LoopHint::NoUnroll => (";\n", "#pragma unroll 1\n"),
                     LoopHint::Independent => ("; ", self.named("GK_INDEPENDENT")),
+                    LoopHint::Row => ("; ", self.named("GK_ROW_LOOP")),
                     LoopHint::Compact => ("; ", self.named("GK_COMPACT")),
                     LoopHint::Spare => ("; ", self.named("GK_SPARE")),
                     LoopHint::IndependentSpare => ("; ", self.named("GK_INDEPENDENT_SPARE")),

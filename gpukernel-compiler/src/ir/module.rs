@@ -167,6 +167,8 @@ pub enum LoopHint {
     None,
     Unroll,
     NoUnroll,
+    /// All its rounds fit in a vector or two.
+    Row,
     /// Iterations are CUDA threads that do not depend on each other.
     Independent,
     /// Not worth the time that vectorising or unrolling it would take. On a block that ends in a

@@ -62,6 +62,7 @@ impl Named for LoopHint {
         (Self::None, ""),
         (Self::Unroll, "unroll"),
         (Self::NoUnroll, "nounroll"),
+        (Self::Row, "row"),
         (Self::Independent, "independent"),
         (Self::Compact, "compact"),
         (Self::Simd, "simd"),

@@ -69,7 +69,8 @@ fn slides(m: &Module, cfg: &Cfg, defs: &Defs<'_>, uniformity: &Uniformity, each:
     })
 }
 
-fn step_of(m: &Module, inst: &Inst, args: &[Option<u64>]) -> Option<u64> {
+/// The most that a result moves in one round, from how far the operands do.
+pub fn step_of(m: &Module, inst: &Inst, args: &[Option<u64>]) -> Option<u64> {
     use IntOp::*;
     match inst.op {
         _ if args.iter().all(|&step| step == Some(0)) => Some(0),

@@ -1,10 +1,11 @@
 //! Asks the driver to unroll the short loops over a thread's own arrays, as nvcc does unasked.
 //!
-//! PoCL leaves them rolled, and so the arrays in memory.
+//! PoCL leaves them rolled, and so the arrays in memory. A loop along one row of such an array is
+//! vectorised instead, which versions 5 and 6 do only when asked.
 
 use rustc_hash::FxHashMap;
 
-use super::placement::{counter_step, is_thread_local};
+use super::placement::{counter_step, is_thread_local, step_of};
 use crate::analysis::{Cfg, Defs, Loop};
 use crate::ir::*;
 
@@ -17,6 +18,7 @@ pub fn run(m: &mut Module) {
     let defs = Defs::new(m, &cfg);
     // What unrolling has added to the loop with each header.
     let mut added = FxHashMap::<BlockId, u64>::default();
+    let mut hints = Vec::new();
     let mut budget = GROWTH;
     for each in cfg.loops.iter().rev() {
         let body = cfg.body(each);
@@ -31,9 +33,33 @@ pub fn run(m: &mut Module) {
         {
             budget -= size * rounds;
             added.insert(each.header, size * (rounds - 1));
+            let is_row = matches!(rounds, 4 | 8 | 16) && walks_a_row(m, &cfg, &defs, each);
+            hints.push((each.header, if is_row { LoopHint::Row } else { LoopHint::Unroll }));
         }
     }
-    added.into_keys().for_each(|header| m.blocks[header].hint = LoopHint::Unroll);
+    hints.into_iter().for_each(|(header, hint)| m.blocks[header].hint = hint);
+}
+
+/// Whether it is straight code that carries only its counter, whose stores go from one element to the
+/// next, and whose loads do that or stay in place.
+fn walks_a_row(m: &Module, cfg: &Cfg, defs: &Defs<'_>, each: &Loop) -> bool {
+    let (&[counter], &[_, _]) = (&m.blocks[each.header].params[..], cfg.body(each)) else {
+        return false;
+    };
+    let first = counter_step(defs, counter).and_then(|step| m.constant_of(step));
+    let mut steps = FxHashMap::from_iter([(counter, first)]);
+    cfg.body(each).iter().flat_map(|&block| &m.blocks[block].insts).all(|inst| {
+        let args: Vec<_> =
+            inst.args.iter().map(|arg| *steps.get(arg).unwrap_or(&Some(0))).collect();
+        steps.extend(inst.results.iter().map(|&result| (result, step_of(m, inst, &args))));
+        let size = |data: Value| Some(m.ty(data).bytes().into());
+        match inst.op {
+            Op::Load(_) => args[0] == Some(0) || args[0] == size(inst.results[0]),
+            Op::Store(_) => args[0] == size(inst.args[1]),
+            Op::Builtin(ref name) => name == "GK_CONTRACTED" || name == "GK_FMA",
+            _ => inst.op.is_pure(),
+        }
+    })
 }
 
 /// At most how often a loop runs whose counter goes up from one constant to another.

@@ -208,7 +208,10 @@ impl Twin<'_> {
         }
         let carried = [own, gathered].concat();
         let header = self.b.m.new_block(&[]);
-        self.b.m.blocks[header].hint = m.blocks[head].hint;
+        self.b.m.blocks[header].hint = match m.blocks[head].hint {
+            LoopHint::Row => LoopHint::Unroll,
+            hint => hint,
+        };
         let vectors = carried.iter().map(|&what| (self.type_of(what), !self.is_scalar(what)));
         let types: Vec<_> = vectors.chain(is_ragged.then_some((Ty::Bool, true))).collect();
         self.give_params(header, &types);
