@@ -1,8 +1,8 @@
 //! The host's time for each launch of one kernel through 100 shapes of block, on the default device
 //! with empty caches. The launches take turns at distinct buffers, one buffer, and views at offsets.
 
-use std::env;
 use std::time::{Duration, Instant};
+use std::{env, fs};
 
 use gpukernel_benches::{Result, check_close};
 use gpukernel_rt::{Buffer, Device, DeviceKind, LaunchConfig, kernel};
@@ -19,8 +19,10 @@ const LENGTH: Duration = Duration::from_secs(10);
 fn main() -> Result<()> {
     let caches = tempfile::tempdir()?;
     for variable in ["GPUKERNEL_CACHE", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"] {
+        let folder = caches.path().join(variable);
+        fs::create_dir(&folder)?;
         // SAFETY: no other thread is running.
-        unsafe { env::set_var(variable, caches.path().join(variable)) };
+        unsafe { env::set_var(variable, folder) };
     }
     let device = Device::open_default()?;
     let rows = if device.kind() == DeviceKind::Cpu { 1 << 10 } else { 1 << 14 };

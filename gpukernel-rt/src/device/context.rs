@@ -8,7 +8,7 @@ use opencl3::context::Context as ClContext;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, Device as ClDevice};
 
 use super::{Info, impose};
-use crate::driver::{During, fork, missing_icds};
+use crate::driver::{During, exit, fork, missing_icds};
 use crate::error::{Error, Result};
 use crate::util::lock;
 
@@ -51,6 +51,7 @@ impl Context {
     /// Every usable device; never empty.
     pub fn all() -> Result<&'static [Self]> {
         fork::check()?;
+        exit::watch();
         ALL.get_or_init(discover).as_deref().map_err(Error::clone)
     }
 
@@ -67,7 +68,8 @@ impl Context {
         if let Some(handle) = self.handle.get() {
             return Ok(handle);
         }
-        let handle = ClContext::from_device(&self.device).during("clCreateContext")?;
+        let handle =
+            exit::not_before(|| ClContext::from_device(&self.device)).during("clCreateContext")?;
         Ok(self.handle.get_or_init(|| handle))
     }
 

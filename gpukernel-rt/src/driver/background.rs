@@ -6,11 +6,16 @@ use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{LazyLock, Mutex};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use super::{exit, fork};
 use crate::util::lock;
 
 const MOST_THREADS: usize = 8;
+/// Each may have a helper process, which takes some of a GPU's memory.
+const MOST_ON_SPARE_JOBS: usize = 2;
+/// How long such a thread waits for another job, which its helper would be ready for.
+const LINGERING: Duration = Duration::from_secs(1);
 /// For each priority.
 const MOST_WAITING: usize = 4096;
 /// Compilers recurse deeply, and expect a main thread's stack.
@@ -20,7 +25,7 @@ const STACK_BYTES: usize = 16 << 20;
 pub(crate) enum Priority {
     /// The program is about to need it. Such jobs go first, and may take a thread for each core.
     Soon,
-    /// It only saves time later. Such jobs leave half of the threads free, if there are two.
+    /// It only saves time later. Such jobs take at most half of the threads.
     Spare,
 }
 
@@ -70,7 +75,8 @@ pub(crate) fn submit(priority: Priority, job: impl FnOnce() + Send + 'static) ->
 
 impl Pool {
     fn may_take(&self, priority: Priority) -> bool {
-        matches!(priority, Priority::Soon) || self.on_spare_jobs < THREADS.div_ceil(2)
+        matches!(priority, Priority::Soon)
+            || self.on_spare_jobs < THREADS.div_ceil(2).min(MOST_ON_SPARE_JOBS)
     }
 
     fn take(&mut self) -> Option<(Job, usize)> {
@@ -88,6 +94,15 @@ fn work() {
         drop(pool);
         exit::unless_exiting(|| drop(catch_unwind(AssertUnwindSafe(job))));
         pool = lock(&POOL);
+        let start = Instant::now();
+        while spare == 1
+            && pool.waiting.iter().all(VecDeque::is_empty)
+            && start.elapsed() < LINGERING
+        {
+            drop(pool);
+            thread::sleep(LINGERING / 100);
+            pool = lock(&POOL);
+        }
         pool.on_spare_jobs -= spare;
     }
     pool.threads -= 1;

@@ -1,7 +1,7 @@
 //! The lowest layer: OpenCL's handles, and what we know of each driver.
 
 pub(crate) mod background;
-mod exit;
+pub(crate) mod exit;
 pub(crate) mod fork;
 mod handles;
 mod icd;

@@ -69,6 +69,9 @@ pub(crate) struct Driver {
     pub buffered_scheduler_options: &'static str,
     /// The room for `printf` records in a status buffer.
     pub log_bytes: usize,
+    /// While it turns a binary into machine code, it holds a lock that launches and waits take too. It
+    /// keeps that code in a cache of its own.
+    pub locks_while_loading: bool,
     /// It makes machine code for each kind of enqueue when it meets one, unless it is told of them so.
     pub ranges_to_build: Option<fn(&[NdRange]) -> Setting>,
 }
@@ -102,6 +105,7 @@ const OTHER: Driver = Driver {
     options: "",
     buffered_scheduler_options: "",
     log_bytes: 8 << 20,
+    locks_while_loading: false,
     ranges_to_build: None,
 };
 
@@ -140,6 +144,7 @@ pub(super) static DRIVERS: [Driver; 11] = [
         device_node: Some("/dev/nvidiactl"),
         ptx: true,
         costly_svm: true,
+        locks_while_loading: true,
         own_fences: true,
         unfit_sub_groups: Some("NVIDIA's driver has no sub-group built-ins"),
         own_waves: Some(Spelling::Ptx),

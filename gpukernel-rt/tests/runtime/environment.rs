@@ -18,7 +18,7 @@ pub fn child(test: &str, variables: &[(&str, &dyn AsRef<Path>)]) -> (bool, Strin
         .unwrap();
     let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
     assert!(text.contains("running 1 test"), "{text}");
-    (output.status.success(), text)
+    (output.status.success(), format!("{text}{}", output.status))
 }
 
 #[track_caller]

@@ -187,6 +187,10 @@ fn exits_inside_the_compiler() {
         artifact.kernels.push(kernel);
     }
     let (module, stream) = (Module::from_bytes(&artifact.to_bytes()).unwrap(), stream());
+    // Otherwise the context is still being made when the time is up.
+    if fastrand::bool() {
+        Buffer::<u8>::zeroed(&stream, 1).unwrap();
+    }
     thread::spawn(move || module.build(stream.device()));
     thread::sleep(Duration::from_millis(fastrand::u64(..1000)));
     if fastrand::bool() {

@@ -16,8 +16,8 @@ use crate::util::lock;
 
 /// How long the exiting thread must use no CPU time to be taken for blocked.
 const STANDSTILL: Duration = Duration::from_millis(250);
-/// How long a thread may take to answer the signal, and to leave the C library's locks.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long a thread may take to get to where it can be halted.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 const RUNNING: u8 = 0;
 const PAUSED: u8 = 1;
@@ -25,6 +25,8 @@ const HALTED: u8 = 2;
 
 /// The threads that are at work.
 static BUSY: Mutex<Vec<libc::pthread_t>> = Mutex::new(Vec::new());
+/// How many threads are in work that an exit waits for.
+static UNHALTABLE: AtomicU32 = AtomicU32::new(0);
 /// That of the thread which is being halted.
 static STATE: AtomicU8 = AtomicU8::new(RUNNING);
 static PAUSE_MICROSECONDS: AtomicU32 = AtomicU32::new(0);
@@ -40,9 +42,31 @@ struct LastWord;
 
 impl Drop for LastWord {
     fn drop(&mut self) {
-        if !fork::is_child() && !lock(&BUSY).is_empty() {
+        if !fork::is_child() && is_at_risk() {
             halt_at_exit();
         }
+    }
+}
+
+fn is_at_risk() -> bool {
+    UNHALTABLE.load(SeqCst) > 0 || !lock(&BUSY).is_empty()
+}
+
+/// For an exit from a thread that has no [`LastWord`], keeps our handler among the latest while a
+/// compiler works. Each costs the process a few bytes, and a compiler adds most of its own early.
+fn keep_renewing() {
+    static LEFT: AtomicI32 = AtomicI32::new(4096);
+    static IS_RUNNING: AtomicBool = AtomicBool::new(false);
+    let renew = || {
+        while is_at_risk() && LEFT.fetch_sub(1, SeqCst) > 0 {
+            halt_at_exit();
+            thread::sleep(Duration::from_millis(2));
+        }
+        IS_RUNNING.store(false, SeqCst);
+    };
+    halt_at_exit();
+    if LEFT.load(SeqCst) > 0 && !IS_RUNNING.swap(true, SeqCst) {
+        let _ = thread::Builder::new().spawn(renew);
     }
 }
 
@@ -61,9 +85,10 @@ static WATCH_MAIN_THREAD: extern "C" fn() = watch_this_thread;
 
 /// `has_begun` is set when the process exits.
 pub fn watch(has_begun: &'static AtomicBool) {
-    if HAS_BEGUN.set(has_begun).is_ok() {
+    HAS_BEGUN.get_or_init(|| {
         halt_at_exit();
-    }
+        has_begun
+    });
     watch_this_thread();
 }
 
@@ -80,9 +105,17 @@ pub fn haltable(work: impl FnOnce()) {
         libc::pthread_self()
     };
     lock(&BUSY).push(own);
-    halt_at_exit();
+    keep_renewing();
     work();
     lock(&BUSY).retain(|&thread| thread != own);
+}
+
+pub fn unhaltable<T>(work: impl FnOnce() -> T) -> T {
+    UNHALTABLE.fetch_add(1, SeqCst);
+    halt_at_exit();
+    let result = work();
+    UNHALTABLE.fetch_sub(1, SeqCst);
+    result
 }
 
 fn halt_at_exit() {
@@ -93,6 +126,10 @@ fn halt_at_exit() {
 extern "C" fn halt_all() {
     if fork::is_child() || HAS_BEGUN.get().is_none_or(|has_begun| has_begun.swap(true, SeqCst)) {
         return;
+    }
+    let start = Instant::now();
+    while UNHALTABLE.load(SeqCst) > 0 && start.elapsed() < PATIENCE {
+        thread::sleep(Duration::from_millis(1));
     }
     // While this is held, none of them ends.
     let busy = lock(&BUSY);
@@ -109,7 +146,9 @@ extern "C" fn halt_all() {
         action.sa_flags = libc::SA_RESTART;
         libc::sigaction(libc::SIGRTMAX(), &action, ptr::null_mut());
     }
-    busy.iter().copied().for_each(halt);
+    // SAFETY: it has no conditions. A compiler may itself be what exits.
+    let own = unsafe { libc::pthread_self() };
+    busy.iter().copied().filter(|&worker| worker != own).for_each(halt);
 }
 
 fn halt(worker: libc::pthread_t) {
@@ -138,13 +177,16 @@ fn halt(worker: libc::pthread_t) {
     }
 }
 
-/// Those that the rest of an exit needs: the allocator's, the loader's and that of open files.
+/// Those that the rest of an exit needs: the allocator's, the loader's and that of the list of files.
 fn take_the_c_librarys_locks() {
-    // SAFETY: they only read the library's state, into a local of the right type, and flush files.
+    // SAFETY: they only read the library's state, into a local of the right type, and open a file.
     unsafe {
         libc::mallinfo();
         libc::dladdr(halt_all as *const c_void, &mut mem::zeroed());
-        libc::fflush(ptr::null_mut());
+        let file = libc::fopen(c"/dev/null".as_ptr(), c"re".as_ptr());
+        if !file.is_null() {
+            libc::fclose(file);
+        }
     }
 }
 

@@ -15,6 +15,10 @@ mod halt {
     pub fn haltable(work: impl FnOnce()) {
         work();
     }
+
+    pub fn unhaltable<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
 }
 
 static HAS_BEGUN: AtomicBool = AtomicBool::new(false);
@@ -24,9 +28,15 @@ pub(super) fn has_begun() -> bool {
     HAS_BEGUN.load(Ordering::SeqCst)
 }
 
-/// To be called by a thread that gives others such work.
-pub(super) fn watch() {
+/// To be called by a thread that uses a device, since it may be the one that exits.
+pub(crate) fn watch() {
     halt::watch(&HAS_BEGUN);
+}
+
+/// Does `work`, which a driver cannot leave half done. An exit waits for it.
+pub(crate) fn not_before<T>(work: impl FnOnce() -> T) -> T {
+    watch();
+    halt::unhaltable(work)
 }
 
 /// Does `work` on a thread of our own, which may be halted anywhere in it.

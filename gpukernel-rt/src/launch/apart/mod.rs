@@ -1,6 +1,6 @@
-//! Builds for a CPU's driver in a process of their own.
+//! Builds for a CPU's driver, or NVIDIA's, in a process of their own.
 //!
-//! Such a driver compiles under locks that its launches take too, and may end the process over a
+//! Those compile under locks that their launches take too, and PoCL may end the process over a
 //! program that it cannot build. The helper is this executable again, or a shell that has been made
 //! to load this library. A constructor takes it over before any of the program's own code runs.
 
@@ -18,7 +18,9 @@ pub(super) fn binary(
     priority: Priority,
 ) -> Option<Option<Vec<u8>>> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    if context.info.kind == crate::device::DeviceKind::Cpu {
+    if context.info.kind == crate::device::DeviceKind::Cpu
+        || context.info.driver.locks_while_loading
+    {
         return helper::binary(context, recipe, ranges, priority);
     }
     let _ = (context, recipe, ranges, priority);
