@@ -12,6 +12,8 @@ use crate::passes::lower::cpu::placement::counter_step;
 
 /// How far ahead, in rounds or in blocks.
 const AHEAD: u64 = 3;
+/// No more of the values behind an address are looked at.
+const MOST_VALUES: usize = 96;
 
 /// What moves an address on.
 #[derive(Clone, Copy)]
@@ -67,6 +69,10 @@ impl Twin<'_> {
         if let Some(&known) = seen.get(&value) {
             return known;
         }
+        if seen.len() == MOST_VALUES {
+            return None;
+        }
+        seen.insert(value, None);
         let defs = &self.source.defs;
         let later = match (motion, defs.inst(value)) {
             (Motion::Blocks(ahead), Some(Inst { op: Op::Special(Special::BlockX), .. })) => {
