@@ -43,6 +43,8 @@ pub(super) struct Prospect {
     /// The latest few.
     times: [Duration; 5],
     timed: usize,
+    /// Its long launches less its short ones, within bounds, so that a spell of noise orders no build.
+    balance: i8,
 }
 
 impl Prospect {
@@ -147,6 +149,8 @@ impl Prospects {
         if let Some(prospect) = self.all.iter_mut().find(|prospect| prospect.id == id) {
             prospect.times[prospect.timed % prospect.times.len()] = time;
             prospect.timed += 1;
+            let step = if time >= self.bar.each { 1 } else { -1 };
+            prospect.balance = (prospect.balance + step).clamp(-16, 16);
         }
     }
 
@@ -155,7 +159,7 @@ impl Prospects {
         let (looks, bar) = (self.looks, self.bar);
         let recent = self.all.iter_mut().filter(|it| it.last_look + RECENT_LOOKS > looks);
         recent.filter(|prospect| prospect.looks > 0 && !prospect.facts.is_empty()).find_map(|it| {
-            let time = it.typical().filter(|&time| time >= bar.each)?;
+            let time = it.typical().filter(|&time| time >= bar.each && it.balance > 0)?;
             (time.mul_f64(it.launches as f64) >= bar.in_all).then(|| {
                 it.looks = 0;
                 (it.facts.clone(), time)
