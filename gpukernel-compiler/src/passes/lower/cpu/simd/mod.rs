@@ -35,7 +35,7 @@ use crate::passes::simplify;
 /// The most that a kernel's twins may cost a driver to compile, in ordinary instructions: in its first
 /// build, and in one for a known shape of block.
 const FIRST_GROWTH: usize = 500;
-const GROWTH: usize = 4000;
+const GROWTH: usize = 2500;
 
 /// A loop over `threadIdx.x`, which starts at a multiple of [`LANES`] and steps by one. Running it
 /// on to the next multiple does no harm.
