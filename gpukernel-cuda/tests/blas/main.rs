@@ -28,5 +28,5 @@ fn as_on_a_small_gpu() {
     again.env("GPUKERNEL_IMPOSE", "gpu,threads=256,shared=32768,specialized");
     let output = again.args(["every_edge", "pointers", "any_step"]).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains(" 5 passed"), "{report}");
+    assert!(output.status.success() && report.contains(" 5 passed"), "{output:?}");
 }

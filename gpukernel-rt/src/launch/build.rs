@@ -107,10 +107,12 @@ impl Recipe<'_> {
             None => program,
         };
         let (kernel, name) = (self.kernel(&program)?, self.name.to_owned());
-        Ok(Built {
-            kernel,
-            unsaved: Some(Unsaved { program: ParentOwned::new(program), key, name }),
-        })
+        // PoCL takes the code that it makes for a binary for that of any running launch with the
+        // required size, and aborts when that ends. Its own cache has such a program.
+        let size = kernel.get_compile_work_group_size(context.id());
+        let is_free = size.is_ok_and(|size| size.iter().all(|&it| it == 0));
+        let unsaved = is_free.then(|| Unsaved { program: ParentOwned::new(program), key, name });
+        Ok(Built { kernel, unsaved })
     }
 
     /// The kernel of a driver's binary, which then goes into the cache.

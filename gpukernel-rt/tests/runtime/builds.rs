@@ -64,6 +64,37 @@ fn one_compilation_serves_the_cache_and_every_grid() {
 }
 
 #[test]
+#[ignore = "run in a child process"]
+fn waits_beside_running_launches() {
+    let module = module(&["__attribute__((reqd_work_group_size(4, 1, 1)))"]);
+    let (kernel, device) = (module.kernel("k0").unwrap(), Device::open_default().unwrap());
+    let (config, len) = (LaunchConfig::new(1000, 4), 1 << 22);
+    let outputs = [1, 200].map(|launches| {
+        let stream = device.new_stream().unwrap();
+        let mut out = Buffer::<u32>::zeroed(&stream, len).unwrap();
+        for _ in 0..launches {
+            launch(&kernel, &stream, config, (len as i32, 7), NULL, &mut out).unwrap();
+        }
+        (stream, out)
+    });
+    for (stream, out) in outputs {
+        stream.synchronize().unwrap();
+        assert!(out.to_vec(&stream).unwrap().iter().all(|&word| word == 7));
+    }
+}
+
+#[test]
+fn filling_the_cache_spares_running_launches_of_a_required_size() {
+    let [ours, driver] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let variables: [(_, &dyn AsRef<Path>); 3] = [
+        ("GPUKERNEL_CACHE", &ours),
+        ("POCL_CACHE_DIR", &driver),
+        ("GPUKERNEL_LOWERING", &"portable"),
+    ];
+    passes("builds::waits_beside_running_launches", &variables);
+}
+
+#[test]
 fn pocl_needs_no_cache_of_its_own() {
     let ours = tempfile::tempdir().unwrap();
     for _ in 0..2 {
