@@ -11,3 +11,6 @@ mod guide {}
 
 #[doc = include_str!("../../docs/reference.md")]
 mod reference {}
+
+#[doc = include_str!("../../docs/tuning.md")]
+mod tuning {}

@@ -67,6 +67,11 @@ impl Shelf {
         Some(Self(root()?.join("programs")))
     }
 
+    /// The winners of programs' tuning.
+    pub fn tuning() -> Option<Self> {
+        Some(Self(root()?.join("tuning")))
+    }
+
     pub fn at(folder: PathBuf) -> Self {
         Self(folder)
     }

@@ -20,12 +20,12 @@
 //! | `GPUKERNEL_DEVICE` | the default device: an index into [`Device::all`], or part of a name |
 //! | `GPUKERNEL_LOWERING` | forces a [`Lowering`]: `native`, `portable` or `cpu` |
 //! | `GPUKERNEL_SPECIALIZE` | `0` keeps every kernel on its general build |
-//! | `GPUKERNEL_CACHE` | the folder that keeps built programs |
+//! | `GPUKERNEL_CACHE` | the folder that keeps built programs and the results of [tuning](Stream::tune) |
 
 #![warn(missing_docs)]
 
-// From the top down, each imports only those after it: raw is for the C APIs; module, api and typed are the typed API;
-// launch, texture, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
+// From the top down, each imports only those after it: raw is for the C APIs; tuning, module, api and typed are the
+// typed API; launch, texture, queue, memory, blame, device and driver are the untyped core. See docs/runtime.md.
 mod api;
 mod blame;
 mod config;
@@ -39,6 +39,7 @@ mod profile;
 mod queue;
 mod raw;
 mod texture;
+mod tuning;
 mod typed;
 mod util;
 

@@ -14,7 +14,7 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
         .context("there is no cache: neither HOME nor GPUKERNEL_CACHE is set")?;
     let mut sizes = Vec::new();
     // Only these are removed, since `GPUKERNEL_CACHE` may name a folder that holds other things.
-    for shelf in [Shelf::artifacts(), Shelf::programs()].into_iter().flatten() {
+    for shelf in [Shelf::artifacts(), Shelf::programs(), Shelf::tuning()].into_iter().flatten() {
         let folder = shelf.folder();
         let files = WalkDir::new(folder).into_iter().flatten();
         let files = files.filter_map(|file| file.metadata().ok());

@@ -11,6 +11,7 @@ use super::view::writable;
 use crate::driver::{ClMem, During};
 use crate::error::{Error, Result};
 use crate::memory::{Allocation, RawPointer, Span, Storage};
+use crate::queue::rehearsal::stage::setting_up;
 use crate::typed::DeviceCopy;
 
 /// An array in a device's memory. It may be used on any stream of that device, and may be dropped
@@ -27,6 +28,7 @@ impl<T: DeviceCopy> Buffer<T> {
     pub fn from_slice(stream: &Stream, values: &[T]) -> Result<Self> {
         // SAFETY: the copy writes every element before the buffer is handed out.
         let mut buffer = unsafe { Self::uninit(stream, values.len()) }?;
+        let _new = setting_up();
         buffer.copy_from_slice(stream, values)?;
         Ok(buffer)
     }
@@ -35,6 +37,7 @@ impl<T: DeviceCopy> Buffer<T> {
     pub fn zeroed(stream: &Stream, len: usize) -> Result<Self> {
         // SAFETY: the fill writes every element, and all later uses are ordered behind it.
         let buffer = unsafe { Self::uninit(stream, len) }?;
+        let _new = setting_up();
         buffer.allocation.padded_span().zero(stream.queue())?;
         Ok(buffer)
     }

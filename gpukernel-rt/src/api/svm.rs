@@ -8,6 +8,7 @@ use super::view::writable;
 use crate::error::Result;
 use crate::memory::{RawPointer, Span};
 use crate::queue::SharedAllocation;
+use crate::queue::rehearsal::stage::setting_up;
 use crate::typed::{DeviceCopy, DevicePtr};
 
 /// Like a [`Buffer`](crate::Buffer), but with an address that can be stored in other device memory,
@@ -26,6 +27,7 @@ impl<T: DeviceCopy> SvmBuffer<T> {
     /// A copy of `values` on the stream's device.
     pub fn from_slice(stream: &Stream, values: &[T]) -> Result<Self> {
         let mut buffer = Self::allocate(stream, values.len())?;
+        let _new = setting_up();
         buffer.copy_from_slice(stream, values)?;
         Ok(buffer)
     }
@@ -33,6 +35,7 @@ impl<T: DeviceCopy> SvmBuffer<T> {
     /// `len` elements whose bytes are all zero.
     pub fn zeroed(stream: &Stream, len: usize) -> Result<Self> {
         let buffer = Self::allocate(stream, len)?;
+        let _new = setting_up();
         buffer.allocation.padded_span().zero(stream.queue())?;
         Ok(buffer)
     }

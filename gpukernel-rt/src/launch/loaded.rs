@@ -3,6 +3,7 @@
 use std::sync::{Arc, Mutex, OnceLock};
 
 use gpukernel_abi::Artifact;
+use gpukernel_cache::Key;
 
 use super::Lowering;
 use super::constants::Constants;
@@ -22,6 +23,7 @@ pub(crate) struct Loaded {
     variants: Vec<OnceLock<Vec<Arc<Mutex<Variants>>>>>,
     pub(super) constants: Constants,
     pub(super) globals: Arc<Globals>,
+    hash: OnceLock<u64>,
 }
 
 impl Loaded {
@@ -29,7 +31,13 @@ impl Loaded {
         let variants = artifact.kernels.iter().map(|_| OnceLock::new()).collect();
         let artifact = Arc::new(artifact);
         let constants = Constants::new(Arc::clone(&artifact), Arc::clone(&globals));
-        Self { artifact, variants, constants, globals }
+        Self { artifact, variants, constants, globals, hash: OnceLock::new() }
+    }
+
+    /// A number for a kernel that is the same in every process, until any code of its artifact changes.
+    pub(super) fn identity(&self, kernel: usize) -> u64 {
+        let hash = self.hash.get_or_init(|| Key::new(&[self.artifact.to_bytes()]).short());
+        hash.wrapping_add(kernel as u64)
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use gpukernel_abi::convention::frames::{HEADER, UNFINISHED};
 use super::fit::Demand;
 use crate::error::Result;
 use crate::memory::{Allocation, Span, checked_size};
+use crate::profile;
 use crate::queue::{Queue, Scratch};
 
 /// A phase after the last does nothing, and costs far less than asking whether there is one. So a
@@ -38,6 +39,7 @@ impl Phases {
         let frames = queue.begin()?.take_scratch(Scratch::Frames, bytes)?;
         let batch = 1..=layout.most_phases.unwrap_or(*BATCH.start());
         let phases = Self { frames, most: layout.most_phases, batch };
+        let _ours = profile::pause();
         phases.flag().zero(queue)?;
         Ok(Some(phases))
     }

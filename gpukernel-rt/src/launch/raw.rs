@@ -20,6 +20,7 @@ use crate::driver::{self, During};
 use crate::error::{Error, Result};
 use crate::memory::{Allocation, Region, SharedMemory};
 use crate::profile::{self, Kind};
+use crate::queue::rehearsal::stage;
 use crate::queue::{Command, Queue, Reporter, Role, Touch};
 use crate::util::lock;
 
@@ -51,17 +52,19 @@ impl Launch<'_> {
     /// these arguments.
     pub unsafe fn run(&self, pack: impl FnOnce(&mut Packer) -> Result<()>) -> Result<()> {
         driver::fork::check()?;
+        let is_rehearsed =
+            stage::is_in_use() && stage::note_launch(self.module.identity(self.index));
         Packer::with(&self.kernel().layout, |packer| {
             pack(packer)?;
             // SAFETY: passed on to the caller.
-            unsafe { self.run_packed(packer) }
+            unsafe { self.run_packed(packer, is_rehearsed) }
         })
     }
 
     /// # Safety
     ///
     /// As for [`run`](Self::run).
-    unsafe fn run_packed(&self, packer: &mut Packer) -> Result<()> {
+    unsafe fn run_packed(&self, packer: &mut Packer, is_rehearsed: bool) -> Result<()> {
         let Self { module, index, queue, config, specialize, .. } = *self;
         let (kernel, context) = (self.kernel(), queue.context);
         geometry::check_config(kernel, &config)?;
@@ -75,16 +78,21 @@ impl Launch<'_> {
             let (layout, constants) = (&kernel.layout, (&module.constants, &self.queue));
             let packed = Packed { packer, layout, block: config.block, specialize, constants };
             let known = module.known(index, context, self.forced, config);
+            if is_rehearsed {
+                // It is timed on its own general build: no other stands in, and no variant takes over.
+                variants.select(&known)?;
+            }
             let Build { general, tiers, .. } =
                 variants.select(&Known { arguments: Some(packed), ..known })?;
+            let mut tiers = tiers.as_deref_mut().filter(|_| !is_rehearsed);
             let program = &kernel.programs[general.program];
-            let instance = match tiers {
+            let instance = match &mut tiers {
                 Some(tiers) => tiers.choose(general, &packed, &self.demand(program, packer)),
                 None => &mut *general,
             };
             // SAFETY: passed on to the caller.
             let is_enqueued = unsafe {
-                routine::repeat(instance, (program, layout), packer, &config, queue)?
+                !is_rehearsed && routine::repeat(instance, (program, layout), packer, &config, queue)?
                     || matches!(self.run_on(instance, packer)?, Outcome::Enqueued)
             };
             if is_enqueued {
@@ -290,7 +298,7 @@ impl Launch<'_> {
                         command.handle,
                         instance.handle(),
                         &range,
-                        profile::is_on() || instance.stopwatch.is_some(),
+                        profile::is_on() || instance.stopwatch.is_some() || stage::is_in_use(),
                     )
                 };
                 if let Err(codes::CL_OUT_OF_RESOURCES | codes::CL_INVALID_WORK_GROUP_SIZE) = event {
@@ -301,6 +309,7 @@ impl Launch<'_> {
                 }
                 if let Some(event) = event.during("clEnqueueNDRangeKernel")? {
                     profile::record(context, stream, Kind::Kernel, &kernel.signature.name, &event);
+                    stage::note_event(self.queue, &event);
                     instance.stopwatch.iter_mut().for_each(|it| it.add(event.clone()));
                 }
             }

@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::ptr;
 use std::sync::{Mutex, MutexGuard};
 
-use super::history::{History, Region};
+use super::history::History;
 use crate::device::{Context, PerDevice};
 use crate::driver::fork;
 use crate::error::Result;
@@ -28,7 +28,7 @@ impl SvmAddress {
 pub(crate) struct SharedMemory {
     map: Mutex<AddressMap>,
     /// One for all allocations, by address, since a kernel may reach any of them.
-    history: History,
+    pub(super) history: History,
 }
 
 /// The live allocations.
@@ -50,22 +50,9 @@ impl SharedMemory {
         Ok(lock(&self.map))
     }
 
-    pub fn region(&self, range: Range<usize>) -> Region<'_> {
-        Region { history: &self.history, range }
-    }
-
-    /// What a kernel that follows stored pointers can reach, if anything.
-    pub fn everything(&self, map: &AddressMap) -> Option<Region<'_>> {
-        let mut live = map.ranges(..).filter(|range| !range.is_empty());
-        let first = live.next()?;
-        let region = self.region(first.start..live.next_back().unwrap_or(first).end);
-        self.forget_gaps(map);
-        Some(region)
-    }
-
-    /// Such a kernel also marks the gaps between allocations.
+    /// A kernel that follows stored pointers also marks the gaps between allocations.
     pub fn forget_gaps(&self, map: &AddressMap) {
-        self.region(0..0).record().marks.retain(|marked| {
+        self.history.record().marks.retain(|marked| {
             let last = map.ranges(..SvmAddress(marked.end)).rfind(|range| !range.is_empty());
             last.is_some_and(|last| last.end > marked.start)
         });
@@ -77,7 +64,7 @@ impl AddressMap {
         self.sizes.keys().copied().collect()
     }
 
-    fn ranges(
+    pub(super) fn ranges(
         &self,
         starts: impl std::ops::RangeBounds<SvmAddress>,
     ) -> impl DoubleEndedIterator<Item = Range<usize>> {

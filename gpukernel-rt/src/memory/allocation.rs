@@ -11,7 +11,7 @@ use cl3::memory::{CL_MEM_COPY_HOST_PTR, CL_MEM_READ_WRITE};
 use cl3::types::{cl_mem, cl_mem_flags};
 
 use super::addresses::{SharedMemory, SvmAddress};
-use super::history::{History, Region};
+use super::history::History;
 use crate::device::Context;
 use crate::driver::{ClMem, During};
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ pub(crate) struct Allocation {
     pub is_exposed: AtomicBool,
     /// Where a buffer lies on its device, once a kernel has been asked.
     pub address: OnceLock<u64>,
-    history: Arc<History>,
+    pub(super) history: Arc<History>,
     /// What frees shared virtual memory, when all that [share](Self::share) it are gone.
     pub owner: Option<Arc<dyn Any + Send + Sync>>,
 }
@@ -127,16 +127,6 @@ impl Allocation {
         let address = allocate(size)?;
         map.insert(address, size);
         Ok(Self::from_storage(context, Storage::Svm(address), size))
-    }
-
-    #[inline]
-    pub fn region(&self, offset: usize, size: usize) -> Region<'_> {
-        match self.storage {
-            Storage::Buffer(_) => Region { history: &self.history, range: offset..offset + size },
-            Storage::Svm(SvmAddress(start)) => {
-                SharedMemory::of(self.context).region(start + offset..start + offset + size)
-            }
-        }
     }
 }
 

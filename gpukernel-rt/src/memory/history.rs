@@ -32,13 +32,6 @@ pub(crate) struct Record {
     pub mirror: Option<Box<Mirror>>,
 }
 
-/// A range of the bytes that a history is about.
-#[derive(Clone)]
-pub(crate) struct Region<'a> {
-    pub(super) history: &'a History,
-    pub range: Range<usize>,
-}
-
 impl Default for History {
     /// With room for what one queue does, so that its launches allocate nothing.
     fn default() -> Self {
@@ -47,22 +40,10 @@ impl Default for History {
     }
 }
 
-impl<'a> Region<'a> {
-    /// The record of the whole memory.
+impl History {
     #[inline]
-    pub fn record(&self) -> MutexGuard<'a, Record> {
-        lock(&self.history.0)
-    }
-
-    /// Its marks, counted from its start.
-    pub fn marks(&self) -> Marks {
-        self.record().marks.copy(&self.range)
-    }
-
-    pub fn add_marks(&self, marks: &Marks) {
-        if !marks.is_empty() {
-            self.record().marks.paste(self.range.start, marks);
-        }
+    pub fn record(&self) -> MutexGuard<'_, Record> {
+        lock(&self.0)
     }
 }
 

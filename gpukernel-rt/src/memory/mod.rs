@@ -4,11 +4,13 @@ mod addresses;
 mod allocation;
 mod history;
 mod mirror;
+mod region;
 mod span;
 
 pub(crate) use addresses::{AddressMap, SharedMemory, SvmAddress};
 pub(crate) use allocation::{Allocation, Storage, checked_size, create, fresh_id, padded};
-pub(crate) use history::{Point, Record, Region, Use};
+pub(crate) use history::{Point, Record, Use};
 pub(crate) use mirror::Mirror;
+pub(crate) use region::Region;
 pub use span::RawPointer;
 pub(crate) use span::Span;

@@ -3,7 +3,7 @@
 use std::ops::{Bound, RangeBounds};
 
 use super::allocation::{Allocation, padded};
-use super::history::Region;
+use super::region::Region;
 
 /// A pointer argument without its type: null, or a range of device memory.
 #[derive(Clone, Copy)]

@@ -56,6 +56,10 @@ pub(crate) fn pause() -> Pause {
     Pause(PAUSED.replace(true))
 }
 
+pub(crate) fn is_paused() -> bool {
+    PAUSED.get()
+}
+
 impl Drop for Pause {
     fn drop(&mut self) {
         PAUSED.set(self.0);

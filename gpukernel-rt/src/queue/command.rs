@@ -9,6 +9,7 @@ use cl3::command_queue as cl;
 use cl3::types::cl_command_queue;
 
 use super::handle::Queue;
+use super::rehearsal::stage;
 use super::timeline::{Timeline, Track};
 use crate::blame::{Caller, Suspect};
 use crate::driver::{self, ClEvent, During};
@@ -86,6 +87,19 @@ impl Command {
     /// ones behind it. Returns the memory's record, for its marks.
     #[inline(always)]
     pub fn order<'a>(
+        &mut self,
+        region: &Region<'a>,
+        writes: bool,
+    ) -> Result<MutexGuard<'a, Record>> {
+        if stage::is_in_use() || !self.timeline.journal.is_empty() {
+            self.keep_journal(region, writes)?;
+        }
+        self.order_plainly(region, writes)
+    }
+
+    /// The same, with no regard for rehearsals.
+    #[inline(always)]
+    pub(super) fn order_plainly<'a>(
         &mut self,
         region: &Region<'a>,
         writes: bool,

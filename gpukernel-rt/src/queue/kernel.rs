@@ -7,6 +7,7 @@ use gpukernel_abi::Access;
 
 use super::command::Command;
 use super::handle::Queue;
+use super::rehearsal::stage;
 use super::watches::{Reporter, Request};
 use crate::blame::{Caller, Suspect};
 use crate::error::Result;
@@ -132,6 +133,7 @@ impl Command {
             caller,
             inputs: suspects,
             has_outputs,
+            is_muted: stage::is_rehearsing(),
             context: self.queue.context,
             handle: self.handle,
             point: self.point,

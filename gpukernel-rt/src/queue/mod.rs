@@ -12,6 +12,7 @@ mod lease;
 mod mapping;
 mod pinned;
 mod printf;
+pub(crate) mod rehearsal;
 mod report;
 mod rows;
 mod staging;

@@ -8,6 +8,7 @@ use std::{iter, panic, ptr, thread};
 
 use super::handle::Queue;
 use super::mapping::{Mapping, is_pinned};
+use super::rehearsal::stage;
 use crate::device::{DeviceKind, PerDevice};
 use crate::error::Result;
 use crate::memory::Span;
@@ -28,7 +29,8 @@ pub(super) struct Ring(MutexGuard<'static, Vec<Mapping>>);
 pub(super) fn borrow(queue: Queue, span: Span<'_>, host: *const u8) -> Option<Ring> {
     let info = &queue.context.info;
     let is_discrete = info.kind == DeviceKind::Gpu && !info.integrated;
-    if span.size < LEAST_BYTES || span.allocation.is_variable || !is_discrete {
+    // A rehearsal knows only the commands of its own thread.
+    if span.size < LEAST_BYTES || span.allocation.is_variable || !is_discrete || stage::is_in_use() {
         return None;
     }
     if is_pinned(queue.context, host) { None } else { Ring::take(queue) }

@@ -44,7 +44,7 @@ impl StatusBuffer {
         self.log_bytes != 0
     }
 
-    fn clear(&self, queue: cl_command_queue) -> Result<()> {
+    pub(super) fn clear(&self, queue: cl_command_queue) -> Result<()> {
         for (words, value) in [(0..LOG, 0), (LOG_CAPACITY..LOG_CAPACITY + 1, self.log_bytes as u32)]
         {
             let (to, pattern) = (self.handle(), (&raw const value).cast());

@@ -88,6 +88,7 @@ impl Owner {
     fn free(&self) -> Result<()> {
         let context = self.queue.context;
         SharedMemory::of(context).map()?.remove(self.address);
+        self.queue.forget_saved(self.address)?;
         self.queue.finish_all()?;
         // SAFETY: the commands that could reach it have ended, and no later one is told of it.
         let _ = unsafe { cl3::memory::svm_free(context.handle()?.get(), self.address.at(0)) };

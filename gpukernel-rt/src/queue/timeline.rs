@@ -6,6 +6,7 @@ use std::sync::Mutex;
 use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, CommandQueue};
 
 use super::claims::Claims;
+use super::rehearsal::journal::Saved;
 use super::status::Reader;
 use super::uploads::Uploads;
 use super::watches::Watches;
@@ -24,6 +25,8 @@ pub(super) struct Timeline {
     pub claims: Claims,
     /// The suspects of the launch being enqueued; kept so that it allocates nothing.
     pub inputs: Vec<Suspect>,
+    /// What rehearsals have overwritten, the oldest first. None may be dropped under the lock.
+    pub journal: Vec<Saved>,
 }
 
 /// The state of one queue.
@@ -52,7 +55,7 @@ pub(super) struct Track {
 impl Default for Timeline {
     fn default() -> Self {
         let inputs = Vec::with_capacity(32);
-        Self { tracks: vec![Track::new()], claims: Claims::default(), inputs }
+        Self { tracks: vec![Track::new()], claims: Claims::default(), inputs, journal: Vec::new() }
     }
 }
 

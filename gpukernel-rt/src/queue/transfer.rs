@@ -9,6 +9,7 @@ use cl3::types::{CL_NON_BLOCKING, cl_event, cl_int};
 
 use super::command::Command;
 use super::handle::Queue;
+use super::rehearsal::stage;
 use crate::driver::{ClEvent, During, fork};
 use crate::error::Result;
 use crate::memory::{Span, Storage};
@@ -25,6 +26,7 @@ impl Span<'_> {
     pub fn note_foreign_use(self, queue: Queue) -> Result<()> {
         self.check_device(queue)?;
         let (mut command, region) = (queue.begin()?, self.region());
+        stage::note_use(queue, false);
         let marks = command.order(&region, true)?.marks.copy(&region.range);
         command.claim(marks.suspects());
         Ok(())
@@ -190,6 +192,7 @@ pub(super) unsafe fn enqueued(
     // A queue that cannot be flushed fails again when it is waited for.
     let _ = cl::flush(command.handle);
     profile::record(command.queue.context, command.queue.index, Kind::Copy, name, &event);
+    stage::note_event(command.queue, &event);
     let number = command.point.number;
     command.track().add_milestone(number, event.clone());
     Ok(event)

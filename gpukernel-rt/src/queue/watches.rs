@@ -47,6 +47,8 @@ pub(super) struct Request<'a> {
     /// The launches whose results it uses.
     pub inputs: &'a [Suspect],
     pub has_outputs: bool,
+    /// Whether what it prints is thrown away.
+    pub is_muted: bool,
     pub context: &'static Context,
     pub handle: cl_command_queue,
     pub point: Point,
@@ -61,6 +63,7 @@ pub(super) struct Watch {
     first_launch: u64,
     first_command: u64,
     has_outputs: bool,
+    is_muted: bool,
     /// Kept so that a fault can be described after its module has been dropped.
     kernels: Vec<(Arc<Artifact>, usize)>,
 }
@@ -111,7 +114,7 @@ impl Watches {
 
     fn shareable(&self, request: &Request<'_>) -> Option<usize> {
         let prints = request.reporter.prints;
-        let mut own = self.alike(prints).filter(|(_, watch)| watch.caller == *request.caller);
+        let mut own = self.alike(prints).filter(|(_, watch)| watch.caller == *request.caller && watch.is_muted == request.is_muted);
         let loses_nothing = |(_, watch): &(usize, &Watch)| match request.has_outputs {
             true => request.inputs.iter().any(|input| input.implies(&watch.latest)),
             false => !watch.has_outputs,
@@ -143,7 +146,7 @@ impl Watches {
         }
         watch.caller = request.caller.clone();
         (watch.first_launch, watch.first_command) = (self.launches, request.point.number);
-        watch.has_outputs = false;
+        (watch.has_outputs, watch.is_muted) = (false, request.is_muted);
         self.open.push(watch);
         Ok(self.open.len() - 1)
     }
@@ -179,6 +182,7 @@ impl Watch {
             first_launch: 0,
             first_command: 0,
             has_outputs: false,
+ is_muted: false,
             kernels: Vec::with_capacity(4),
         }
     }
@@ -229,5 +233,5 @@ pub(super) fn read(
     let buffers: Vec<_> = watches.iter().map(Watch::buffer).collect();
     reader.read(context, queue, &buffers, &mut reports)?;
     watches.iter_mut().zip(&reports).for_each(|(watch, words)| watch.judge(words));
-    (watches.iter().zip(&reports)).try_for_each(|(watch, words)| watch.buffer().empty(queue, words))
+    (watches.iter().zip(&reports)).try_for_each(|(watch, words)| match watch.is_muted { true => watch.buffer().clear(queue), false => watch.buffer().empty(queue, words), })
 }

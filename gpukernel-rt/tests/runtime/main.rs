@@ -16,4 +16,5 @@ mod repeats;
 mod streams;
 mod support;
 mod tiers;
+mod tuning;
 mod variants;

@@ -9,6 +9,7 @@ mod language;
 mod races;
 mod small;
 mod threads;
+mod tuning;
 
 use std::process::Command;
 use std::sync::LazyLock;
