@@ -12,5 +12,8 @@ mod guide {}
 #[doc = include_str!("../../docs/reference.md")]
 mod reference {}
 
+#[doc = include_str!("../../docs/memory.md")]
+mod memory {}
+
 #[doc = include_str!("../../docs/tuning.md")]
 mod tuning {}

@@ -48,8 +48,8 @@ pub use half;
 pub use opencl3;
 
 pub use api::{
-    Aliased, Buffer, Device, Event, PinnedBuffer, Stream, Surface, SurfaceRef, SvmBuffer, Texel,
-    Texture, TextureRef, View, ViewMut,
+    Aliased, Buffer, BufferPool, CopyRect, Device, Event, PinnedBuffer, Stream, Surface,
+    SurfaceRef, SvmBuffer, Texel, Texture, TextureRef, View, ViewMut,
 };
 pub use config::{Dim3, LaunchConfig};
 pub use device::{DeviceKind, Limits};

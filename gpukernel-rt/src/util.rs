@@ -5,6 +5,8 @@ use std::io::{self, Write};
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::error::{Error, Result};
+
 /// Locks a mutex even if a thread panicked under it: each of ours is consistent between steps.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -13,6 +15,15 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// Tells the user what no caller can be told. Unlike `eprintln!`, it cannot panic.
 pub(crate) fn warn(message: fmt::Arguments<'_>) {
     let _ = writeln!(io::stderr(), "gpukernel: {message}");
+}
+
+/// An empty vector with room for `len` values, of which there may be as many as a device holds.
+pub(crate) fn host_room<T>(len: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values.try_reserve_exact(len).map_err(|_| {
+        Error::OutOfMemory(format!("the host has no room for {} bytes", len * size_of::<T>()))
+    })?;
+    Ok(values)
 }
 
 pub(crate) fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {

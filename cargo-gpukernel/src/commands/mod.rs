@@ -57,7 +57,7 @@ pub enum Command {
     Devices(devices::Devices),
     /// Check clang, the OpenCL loader and each device, and say how to fix what is wrong
     Doctor,
-    /// Empty the caches of artifacts and of driver binaries
+    /// Empty the caches of artifacts, driver binaries and tuning
     Clean,
     /// What `doctor` runs for each device, in a process that a driver may crash
     #[command(hide = true)]

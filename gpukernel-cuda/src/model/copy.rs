@@ -1,11 +1,11 @@
 //! Copies between any two addresses.
 
-use gpukernel_rt::__private::raw::{Memory, Rows};
+use gpukernel_rt::__private::raw::Rows;
 
 use super::error::Result;
 use super::lane::Lane;
 use super::own_kernels::{self, PAYLOAD_BYTES};
-use super::sides::{Side, at_home, row, simplify};
+use super::sides::{Side, at_home, simplify};
 
 /// An address that is in no allocation is taken for the host's, and must be valid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,7 +18,7 @@ pub(crate) struct Copy {
 
 impl Copy {
     pub fn plain(to: u64, from: u64, size: usize) -> Self {
-        Self { to, from, rows: row(size) }
+        Self { to, from, rows: Rows::one(size) }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,11 +56,7 @@ impl Copy {
             }
             (Some(home), Some(source)) => {
                 [lane, source, home].into_iter().try_for_each(Lane::wait_for_turn)?;
-                let (to, from, width) = (to.bytes()?, from.bytes()?, rows.extent[0]);
-                for (there, here) in rows.offsets() {
-                    to.part(there, width).copy_from(&home.inner, from.part(here, width))?;
-                }
-                Ok(())
+                Ok(to.bytes()?.copy_rows(&home.inner, from.bytes()?, rows)?)
             }
         }
     }
@@ -130,12 +126,6 @@ fn on_device(lane: &Lane, to: &Side, from: &Side, rows: Rows) -> Result<()> {
     if !rows.is_one() || (!overlaps && own_kernels::is_quicker(lane, to.size)) {
         return own_kernels::copy(lane, to.address, from.address, rows);
     }
-    let stream = lane.ready()?;
-    if !overlaps {
-        return Ok(to.bytes()?.copy_from(stream, from.bytes()?)?);
-    }
-    // CUDA leaves this undefined, and OpenCL refuses it.
-    let between = Memory::new(stream, to.size)?;
-    between.bytes().copy_from(stream, from.bytes()?)?;
-    Ok(to.bytes()?.copy_from(stream, between.bytes())?)
+    // CUDA leaves an overlap undefined. Here the destination gets what the source held before.
+    Ok(to.bytes()?.copy_rows(lane.ready()?, from.bytes()?, rows)?)
 }

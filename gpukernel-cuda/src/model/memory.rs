@@ -73,9 +73,8 @@ pub(super) fn allocate_from(pool: Arc<Pool>, lane: &Lane, size: usize) -> Result
     if size == 0 {
         return Ok(0);
     }
-    // Eight sizes for each power of two, so that blocks fit again.
-    let room = room.next_multiple_of((room.next_power_of_two() / 16).max(512));
-    let room = room.min(device.inner.limits().max_allocation_bytes as usize - 256).max(size);
+    let most = device.inner.limits().max_allocation_bytes as usize - 256;
+    let room = raw::block_size(room).min(most).max(size);
     let user = if lane.device.ordinal == device.ordinal { lane } else { Lane::legacy(device) };
     let memory = pool.take(&user.inner, (size, room), || allocate_block(device, room))?;
     let start = addresses::assign(&memory);

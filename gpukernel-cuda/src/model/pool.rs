@@ -1,20 +1,14 @@
 //! Stream-ordered allocation: freed memory is kept, and given out again where that needs no wait.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use gpukernel_rt as rt;
-use rt::__private::raw::{self, Memory, Progress};
+use rt::__private::raw::{self, Blocks, Memory, Progress};
 
 use super::device::{Device, PerDevice};
 use super::error::{Code, Result, lock};
 use super::handles::Handles;
-
-/// What a pool may keep beyond twice the most that has been in use.
-const SPARE_BYTES: u64 = 64 << 20;
-/// How many of the latest freed blocks of a size are looked at.
-const LOOKED_AT: usize = 8;
 
 static POOLS: Handles<Pool> = Handles::new();
 static CHOICES: PerDevice<Choice> = PerDevice::new();
@@ -27,30 +21,10 @@ struct Choice {
 
 pub(crate) struct Pool {
     pub device: &'static Device,
-    state: Mutex<State>,
+    /// Each with the point after which it is unused.
+    state: Mutex<Blocks<(Arc<Memory>, Progress)>>,
     /// By `cudaMemPoolAttr`, from 1: three switches for reuse, and the release threshold.
     settings: [AtomicU64; 4],
-}
-
-#[derive(Default)]
-struct State {
-    /// By size, with the point after which each is unused.
-    kept: BTreeMap<usize, Vec<(Arc<Memory>, Progress)>>,
-    reserved: Gauge,
-    used: Gauge,
-}
-
-#[derive(Default)]
-struct Gauge {
-    now: u64,
-    high: u64,
-}
-
-impl Gauge {
-    fn add(&mut self, bytes: usize) {
-        self.now += bytes as u64;
-        self.high = self.high.max(self.now);
-    }
 }
 
 impl Choice {
@@ -134,15 +108,10 @@ impl Pool {
         allocate: impl FnOnce() -> Result<Memory>,
     ) -> Result<Arc<Memory>> {
         let mut state = lock(&self.state);
-        let kept = state.kept.get_mut(&room).and_then(|blocks| {
-            let mut latest = (0..blocks.len()).rev().take(LOOKED_AT);
-            let at = latest.find(|&at| blocks[at].1.precedes(stream).unwrap_or(false))?;
-            Some(blocks.remove(at).0)
-        });
-        let memory = match kept {
-            Some(memory) => memory,
+        let memory = match state.take(room, |(_, after)| after.precedes(stream).unwrap_or(false)) {
+            Some((memory, _)) => memory,
             None => {
-                let is_bloated = state.reserved.now > 2 * state.used.high + SPARE_BYTES;
+                let is_bloated = state.is_bloated();
                 drop(state);
                 if is_bloated {
                     self.trim_to(0)?;
@@ -161,21 +130,13 @@ impl Pool {
     pub(super) fn give(&self, stream: &rt::Stream, size: usize, memory: Arc<Memory>) -> Result<()> {
         let (after, mut state) = (raw::progress(stream)?, lock(&self.state));
         state.used.now -= size as u64;
-        state.kept.entry(memory.size()).or_default().push((memory, after));
+        state.keep(memory.size(), (memory, after));
         Ok(())
     }
 
     /// Frees kept blocks, the largest first, until it holds no more than that. It waits for them.
     pub fn trim_to(&self, bytes: u64) -> Result<()> {
-        let mut freed = Vec::new();
-        let mut state = lock(&self.state);
-        while state.reserved.now > bytes
-            && let Some((size, blocks)) = state.kept.pop_last()
-        {
-            state.reserved.now -= (size * blocks.len()) as u64;
-            freed.extend(blocks);
-        }
-        drop(state);
+        let freed = lock(&self.state).trim_to(bytes);
         Ok(freed.iter().try_for_each(|(_, after)| after.wait())?)
     }
 }

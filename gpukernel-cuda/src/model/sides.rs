@@ -10,28 +10,9 @@ use super::device::Device;
 use super::error::{Code, Result};
 use super::lane::Lane;
 
-/// One row of that many bytes.
-pub(crate) fn row(size: usize) -> Rows {
-    Rows { extent: [size, 1, 1], to: [size; 2], from: [size; 2] }
-}
-
-/// The same bytes in as few rows and layers as can be, with the pitches that OpenCL wants.
+/// The same bytes in as few rows and layers as can be.
 pub(super) fn simplify(rows: Rows) -> Result<Rows> {
-    let Rows { extent: [mut width, mut height, mut depth], mut to, mut from } = rows;
-    let times = |a: usize, b| a.checked_mul(b).ok_or(Code::INVALID_VALUE);
-    if height == 1 {
-        (height, depth, to[0], from[0]) = (depth, 1, to[1], from[1]);
-    }
-    if depth > 1 && [to[1], from[1]] == [times(to[0], height)?, times(from[0], height)?] {
-        (height, depth) = (times(height, depth)?, 1);
-    }
-    if depth == 1 && (height == 1 || [to[0], from[0]] == [width; 2]) {
-        width = times(width, height)?;
-        return Ok(row(width));
-    } else if depth == 1 {
-        (to[1], from[1]) = (times(to[0], height)?, times(from[0], height)?);
-    }
-    Ok(Rows { extent: [width, height, depth], to, from })
+    Ok(rows.simplified().ok_or(Code::INVALID_VALUE)?)
 }
 
 pub(super) struct Side {

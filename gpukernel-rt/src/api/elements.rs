@@ -7,6 +7,7 @@ use crate::device::Context;
 use crate::error::{Error, Result};
 use crate::memory::{Span, checked_size};
 use crate::typed::DeviceCopy;
+use crate::util::host_room;
 
 /// How much of an upload is copied at once, to have its padding zeroed.
 const CLEANED_BYTES: usize = 16 << 20;
@@ -28,10 +29,7 @@ impl Span<'_> {
 
     pub fn to_vec<T: DeviceCopy>(self, stream: &Stream) -> Result<Vec<T>> {
         let len = self.len::<T>();
-        let mut values = Vec::<T>::new();
-        values.try_reserve_exact(len).map_err(|_| {
-            Error::OutOfMemory(format!("the host has no room for {} bytes", self.size))
-        })?;
+        let mut values = host_room::<T>(len)?;
         // SAFETY: the vector has room for the span, which then fills it, and any bits are a `T`.
         unsafe {
             self.download(stream.queue(), values.as_mut_ptr().cast())?;
@@ -72,10 +70,22 @@ impl Span<'_> {
 
     pub fn copy_from_view<T: DeviceCopy>(self, stream: &Stream, from: Span<'_>) -> Result<()> {
         check_lengths(from.len::<T>(), self.len::<T>())?;
+        self.note_copy_of::<T>(from);
+        self.copy_from(stream.queue(), from)
+    }
+
+    /// To be called before `T`s are copied here from other device memory.
+    pub fn note_copy_of<T: DeviceCopy>(self, from: Span<'_>) {
         if from.allocation.has_unset_bytes.load(Ordering::Relaxed) {
             self.note_written_as::<T>();
         }
-        self.copy_from(stream.queue(), from)
+    }
+
+    /// Whether it is a whole number of `T`s, which are aligned and may be read.
+    pub fn holds<T: DeviceCopy>(self) -> bool {
+        self.size.checked_rem(size_of::<T>()) == Some(0)
+            && self.offset.is_multiple_of(align_of::<T>())
+            && self.is_readable_as::<T>()
     }
 
     /// To be called before the host writes `T`s.

@@ -1,14 +1,16 @@
 //! Streams and events.
 
 use std::fmt;
+use std::pin::Pin;
 use std::sync::Arc;
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use opencl3::command_queue::CommandQueue;
 
 use super::Device;
 use crate::error::Result;
-use crate::queue::{Lease, Marker, Queue};
+use crate::queue::{Arrival, Lease, Marker, Queue};
 
 /// A sequence of copies and kernels that a device runs in order. Clones are the same stream.
 ///
@@ -55,7 +57,7 @@ impl Stream {
 
     /// An event that completes when everything enqueued so far has.
     pub fn record(&self) -> Result<Event> {
-        self.queue().record().map(Event)
+        self.queue().record().map(|marker| Event(marker, Arrival::default()))
     }
 
     /// Holds back later work until `event` is complete. For an event of another device, it is the
@@ -81,8 +83,25 @@ impl fmt::Debug for Stream {
 }
 
 /// A point in a stream's work, from [`Stream::record`].
-#[derive(Clone)]
-pub struct Event(pub(crate) Marker);
+///
+/// It can be awaited on any executor, which it never blocks. The result is the
+/// [`Fault`](crate::Fault) that the recording thread would have got there, if any.
+pub struct Event(pub(crate) Marker, Arrival);
+
+impl Clone for Event {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), Arrival::default())
+    }
+}
+
+impl Future for Event {
+    type Output = Result<()>;
+
+    fn poll(self: Pin<&mut Self>, task: &mut Context<'_>) -> Poll<Result<()>> {
+        let Self(marker, arrival) = self.get_mut();
+        arrival.poll(marker, task.waker())
+    }
+}
 
 impl Event {
     /// Waits until the stream has reached the event, and reports as [`Stream::synchronize`] does.

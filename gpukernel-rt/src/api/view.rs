@@ -70,6 +70,16 @@ macro_rules! readable {
                 self.span().copy_to_slice(stream, to)
             }
 
+            /// Like [`copy_to_slice`](Self::copy_to_slice), but of a rectangle or a box.
+            pub fn copy_rect_to_slice<const N: usize>(
+                &self,
+                stream: &$crate::Stream,
+                to: &mut [T],
+                rect: $crate::CopyRect<N>,
+            ) -> $crate::Result<()> {
+                self.span().copy_rect_to_slice(stream, to, rect)
+            }
+
             /// Enqueues a copy into pinned memory of the same length. It waits only for earlier
             /// copies that use `to`.
             pub fn copy_to_pinned(
@@ -166,6 +176,41 @@ macro_rules! writable {
                 self.span().copy_from_view::<T>(stream, from.span())
             }
 
+            /// Copies a rectangle or a box in from a host slice, and waits for that.
+            pub fn copy_rect_from_slice<const N: usize>(
+                &mut self,
+                stream: &$crate::Stream,
+                from: &[T],
+                rect: $crate::CopyRect<N>,
+            ) -> $crate::Result<()> {
+                self.span().copy_rect_from_slice(stream, from, rect)
+            }
+
+            /// Enqueues a copy of a rectangle or a box from a buffer or a view. One from another
+            /// device goes through the host and waits.
+            pub fn copy_rect_from<'s, const N: usize>(
+                &mut self,
+                stream: &$crate::Stream,
+                from: impl Into<$crate::View<'s, T>>,
+                rect: $crate::CopyRect<N>,
+            ) -> $crate::Result<()> {
+                self.span().copy_rect_from::<T, N>(stream, from.into().span(), rect)
+            }
+
+            /// Enqueues a copy of a rectangle or a box to another place here. The two may overlap.
+            pub fn copy_rect_within<const N: usize>(
+                &mut self,
+                stream: &$crate::Stream,
+                rect: $crate::CopyRect<N>,
+            ) -> $crate::Result<()> {
+                self.span().copy_rect_from::<T, N>(stream, self.span(), rect)
+            }
+
+            /// Enqueues setting every element to `value`.
+            pub fn fill(&mut self, stream: &$crate::Stream, value: T) -> $crate::Result<()> {
+                self.span().fill_with(stream, value)
+            }
+
             /// Enqueues setting every byte to zero.
             pub fn fill_zero(&mut self, stream: &$crate::Stream) -> $crate::Result<()> {
                 self.span().zero(stream.queue())
@@ -193,12 +238,8 @@ macro_rules! view {
             /// A union whose fields differ in size can leave bytes unset. So it is also `None` if
             /// the host has written such values, or could do so through the new view.
             pub fn cast<U: DeviceCopy>(self) -> Option<$name<'a, U>> {
-                let Span { offset, size, .. } = self.span;
-                let fits = size.checked_rem(size_of::<U>()) == Some(0)
-                    && offset.is_multiple_of(align_of::<U>());
-                let is_set = self.span.is_readable_as::<U>()
-                    && !($writable && U::SHAPE.has_unset_bytes && !T::SHAPE.has_unset_bytes);
-                (fits && is_set).then(|| $name::new(self.span))
+                let unsets = $writable && U::SHAPE.has_unset_bytes && !T::SHAPE.has_unset_bytes;
+                (self.span.holds::<U>() && !unsets).then(|| $name::new(self.span))
             }
         }
     };

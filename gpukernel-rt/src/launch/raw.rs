@@ -92,7 +92,8 @@ impl Launch<'_> {
             };
             // SAFETY: passed on to the caller.
             let is_enqueued = unsafe {
-                !is_rehearsed && routine::repeat(instance, (program, layout), packer, &config, queue)?
+                !is_rehearsed
+                    && routine::repeat(instance, (program, layout), packer, &config, queue)?
                     || matches!(self.run_on(instance, packer)?, Outcome::Enqueued)
             };
             if is_enqueued {

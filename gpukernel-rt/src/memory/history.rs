@@ -57,6 +57,11 @@ impl Record {
         latest.map(|old| old.point = new.point).is_some()
     }
 
+    /// Commands that all its uses are, or come before.
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.uses.iter().map(|it| it.point)
+    }
+
     /// The earlier uses that must end before `new` starts.
     pub fn conflicts<'a>(&'a self, new: &'a Use) -> impl Iterator<Item = &'a Use> {
         (self.uses.iter())

@@ -1,6 +1,6 @@
 //! Untyped ranges of device memory.
 
-use std::ops::{Bound, RangeBounds};
+use std::ops::{Bound, Range, RangeBounds};
 
 use super::allocation::{Allocation, padded};
 use super::region::Region;
@@ -44,6 +44,17 @@ impl<'a> Span<'a> {
     /// The elements in `range`, which panics as indexing a slice does.
     #[track_caller]
     pub fn slice<T>(self, range: impl RangeBounds<usize>) -> Self {
+        match self.try_slice::<T>(range) {
+            Ok(span) => span,
+            Err(range) => {
+                let len = self.size / size_of::<T>();
+                panic!("the range {range:?} is out of bounds for {len} elements")
+            }
+        }
+    }
+
+    /// The error is the range, which is out of bounds.
+    pub fn try_slice<T>(self, range: impl RangeBounds<usize>) -> Result<Self, Range<usize>> {
         let len = self.size / size_of::<T>();
         let start = match range.start_bound() {
             Bound::Included(&start) => start,
@@ -55,15 +66,11 @@ impl<'a> Span<'a> {
             Bound::Excluded(&end) => end,
             Bound::Unbounded => len,
         };
-        assert!(
-            start <= end && end <= len,
-            "the range {start}..{end} is out of bounds for {len} elements"
-        );
-        Self {
-            allocation: self.allocation,
-            offset: self.offset + start * size_of::<T>(),
-            size: (end - start) * size_of::<T>(),
+        if start > end || end > len {
+            return Err(start..end);
         }
+        let (offset, size) = (self.offset + start * size_of::<T>(), (end - start) * size_of::<T>());
+        Ok(Self { offset, size, ..self })
     }
 
     /// Consecutive parts of at most `size` bytes, each with its offset in the whole.

@@ -127,6 +127,15 @@ impl Claims {
         self.0.extract_if(.., |claim| claim.is_due_to(party)).collect()
     }
 
+    /// Those of the party's claims that are settled by the failure of one of these launches.
+    pub fn take_failed(&mut self, party: Party<'_>, launches: &[Suspect]) -> Vec<Claim> {
+        let failed = launches.iter().filter(|launch| launch.failure().is_some());
+        let is_settled = |claim: &mut Claim| {
+            claim.is_due_to(party) && failed.clone().any(|it| it.shares_verdict(&claim.suspect))
+        };
+        self.0.extract_if(.., is_settled).collect()
+    }
+
     /// What other threads have claimed of the commands that the party has waited for.
     pub fn take_from_others(&mut self, party: Party<'_>) -> Vec<Claim> {
         let is_reached = |claim: &mut Claim| {

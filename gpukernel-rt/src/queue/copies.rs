@@ -99,13 +99,16 @@ impl Span<'_> {
         }
     }
 
-    /// The side that is not on the queue's device uses its own device's default queue.
-    fn copy_by_way_of_host(self, queue: Queue, from: Span<'_>) -> Result<()> {
-        let queue_of = |span: Span<'_>| match span.check_device(queue) {
+    /// In a copy between devices, the side that is not on the queue's uses its own default queue.
+    pub(super) fn queue_beside(self, queue: Queue) -> Queue {
+        match self.check_device(queue) {
             Ok(()) => queue,
-            Err(_) => Queue::new(span.allocation.context, 0, queue.client),
-        };
-        let (reader, writer) = (queue_of(from), queue_of(self));
+            Err(_) => Queue::new(self.allocation.context, 0, queue.client),
+        }
+    }
+
+    fn copy_by_way_of_host(self, queue: Queue, from: Span<'_>) -> Result<()> {
+        let (reader, writer) = (from.queue_beside(queue), self.queue_beside(queue));
         let mut bounce = vec![0u8; self.size.min(BOUNCE_BYTES)];
         let mut all = Marks::default();
         for ((at, source), (_, to)) in from.chunks(BOUNCE_BYTES).zip(self.chunks(BOUNCE_BYTES)) {

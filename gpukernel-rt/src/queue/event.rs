@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use super::handle::Queue;
-use super::report::Behalf;
-use crate::blame::{Caller, Suspect};
+use super::report::{Behalf, settle};
+use crate::blame::{Caller, Outcome, Suspect};
 use crate::driver::{self, ClEvent, During};
 use crate::error::Result;
 
 #[derive(Clone)]
 pub(crate) struct Marker {
-    event: ClEvent,
+    pub(super) event: ClEvent,
     pub queue: Queue,
     number: u64,
+    recorder: Caller,
     /// The launches that the recording thread would have heard of. Whoever waits does too.
     suspects: Vec<Suspect>,
 }
@@ -26,8 +27,9 @@ impl Queue {
         let event = unsafe { driver::marker(command.handle) }?;
         cl3::command_queue::flush(command.handle).during("clFlush")?;
         command.track().add_milestone(number, event.clone());
-        let suspects = command.timeline.claims.suspects(self.party(&Caller::current(), number));
-        Ok(Marker { event, queue: self, number, suspects })
+        let recorder = Caller::current();
+        let suspects = command.timeline.claims.suspects(self.party(&recorder, number));
+        Ok(Marker { event, queue: self, number, recorder, suspects })
     }
 
     /// Whether everything enqueued so far has ended. Asking again enqueues nothing more.
@@ -64,6 +66,35 @@ impl Marker {
     pub fn synchronize_for_all(&self) -> Result<()> {
         self.wait()?;
         self.queue.report(self.number, Behalf::All, self.suspects.iter())
+    }
+
+    /// Whether nothing is left for [`settle`](Self::settle) to learn.
+    pub(super) fn is_settled(&self) -> Result<bool> {
+        let party = self.queue.party(&self.recorder, self.number);
+        Ok(self.suspects.iter().all(|suspect| !matches!(suspect.outcome(), Outcome::Pending))
+            && self.queue.timeline()?.claims.prospects(party).is_empty())
+    }
+
+    /// Does all the waiting that its [verdict](Self::verdict) takes, and tells nobody anything.
+    pub(super) fn settle(&self) -> Result<()> {
+        self.wait()?;
+        self.queue.take_stock(self.number)?;
+        self.suspects.iter().try_for_each(|suspect| settle(suspect).map(drop))?;
+        self.queue.await_endings(self.queue.party(&self.recorder, self.number))
+    }
+
+    /// For a task, which may have moved to another thread, and may share one with tasks that wait
+    /// for the same launches. So it hears what the recording thread has to, even if that has heard.
+    pub(super) fn verdict(&self) -> Result<()> {
+        self.wait()?;
+        let party = self.queue.party(&self.recorder, self.number);
+        let claims = {
+            let claims = &mut self.queue.timeline()?.claims;
+            [claims.take_failed(party, &self.suspects), claims.inherit(party)].concat()
+        };
+        let suspects = self.suspects.iter().chain(claims.iter().map(|claim| &claim.suspect));
+        let failures = suspects.filter_map(|suspect| Some((suspect, suspect.failure()?)));
+        self.queue.tell(&self.recorder, &Vec::from_iter(failures))
     }
 
     /// Waits, without a look at faults.

@@ -11,6 +11,7 @@ use crate::blame::Caller;
 use crate::device::{Context, PerDevice};
 use crate::driver::{During, fork};
 use crate::error::Result;
+use crate::memory::{Point, Region};
 use crate::profile;
 use crate::util::lock;
 
@@ -60,6 +61,14 @@ impl Queue {
     /// Whether the host has seen that command end.
     pub fn has_finished(self, number: u64) -> Result<bool> {
         Ok(self.timeline()?.tracks[self.index].finished >= number)
+    }
+
+    /// Whether its next command is known to come after all that have used some memory.
+    pub fn follows_all_uses(self, memory: &Region<'_>) -> bool {
+        self.timeline().is_ok_and(|timeline| {
+            let has_ended = |it: Point| timeline.tracks[it.queue].finished >= it.number;
+            memory.record().points().all(|it| it.queue == self.index || has_ended(it))
+        })
     }
 
     /// Waits for every queue of the device, without a look at faults.

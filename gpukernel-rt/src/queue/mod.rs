@@ -1,5 +1,6 @@
 //! In-order queues: their commands, the order between them, and who hears of their faults.
 
+mod arrival;
 mod claims;
 mod command;
 mod copies;
@@ -11,6 +12,7 @@ mod kernel;
 mod lease;
 mod mapping;
 mod pinned;
+mod pool;
 mod printf;
 pub(crate) mod rehearsal;
 mod report;
@@ -23,6 +25,7 @@ mod transfer;
 mod uploads;
 mod watches;
 
+pub(crate) use arrival::Arrival;
 pub(crate) use command::{Command, Scratch};
 pub(crate) use event::Marker;
 pub(crate) use gate::Gate;
@@ -31,7 +34,7 @@ pub(crate) use kernel::{Role, Status, Touch};
 pub(crate) use lease::Lease;
 pub(crate) use mapping::Mapping;
 pub(crate) use pinned::Pinned;
+pub(crate) use pool::Pool;
 pub(crate) use report::after_each_wait;
-pub use rows::Rows;
 pub(crate) use svm::SharedAllocation;
 pub(crate) use watches::Reporter;

@@ -48,8 +48,7 @@ impl Queue {
         behalf: Behalf,
         received: impl Iterator<Item = &'a Suspect>,
     ) -> Result<()> {
-        self.collect(number)?;
-        AFTER_WAIT.get().inspect(|hook| hook());
+        self.take_stock(number)?;
         let mut received = received.peekable();
         if received.peek().is_none() && self.timeline()?.claims.is_empty() {
             return Ok(());
@@ -58,7 +57,10 @@ impl Queue {
         let party = self.party(&caller, number);
         let inherited = match behalf {
             Behalf::Own => Vec::new(),
-            Behalf::Ended => self.inherit(party)?,
+            Behalf::Ended => {
+                self.await_endings(party)?;
+                self.timeline()?.claims.inherit(party)
+            }
             Behalf::All => self.timeline()?.claims.take_from_others(party),
         };
         let own = self.timeline()?.claims.take(party);
@@ -68,23 +70,39 @@ impl Queue {
         suspects.extend(own.iter().map(|claim| (&claim.suspect, claim.is_launcher)));
         suspects.extend(inherited.iter().map(|claim| (&claim.suspect, false)));
         suspects.extend(received.map(|suspect| -> (&Suspect, _) { (suspect, false) }));
-        let mut news: Vec<(bool, &Failure)> = Vec::new();
+        let mut news = Vec::new();
         for (suspect, is_launcher) in suspects {
             if let Some(failure) = settle(suspect)?
                 && (is_launcher || !failure.is_known_to(&caller))
             {
-                news.push((suspect.verdict.queue == self.index, failure));
+                news.push((suspect, failure));
             }
         }
-        news.iter().for_each(|(_, failure)| failure.tell(&caller));
+        self.tell(&caller, &news)
+    }
+
+    /// Returns the first of these faults, and notes that the thread has had them all.
+    pub(super) fn tell(self, caller: &Caller, news: &[(&Suspect, &Failure)]) -> Result<()> {
+        news.iter().for_each(|(_, failure)| failure.tell(caller));
         // A fault on another queue comes first, as it may be the cause of those on this one.
-        match news.iter().min_by_key(|(is_here, failure)| (*is_here, failure.launch)) {
+        match news
+            .iter()
+            .min_by_key(|(it, failure)| (it.verdict.queue == self.index, failure.launch))
+        {
             Some((_, failure)) => Err(Error::Fault(Box::new(failure.fault.clone()))),
             None => Ok(()),
         }
     }
 
-    fn inherit(self, party: Party<'_>) -> Result<Vec<Claim>> {
+    /// What follows each wait for the commands up to this number.
+    pub(super) fn take_stock(self, number: u64) -> Result<()> {
+        self.collect(number)?;
+        AFTER_WAIT.get().inspect(|hook| hook());
+        Ok(())
+    }
+
+    /// Gives the threads whose faults the party may inherit the time to end.
+    pub(super) fn await_endings(self, party: Party<'_>) -> Result<()> {
         let prospects = self.timeline()?.claims.prospects(party);
         let mut going_on: Vec<&Caller> = Vec::new();
         for Claim { caller, suspect, .. } in &prospects {
@@ -95,7 +113,7 @@ impl Queue {
                 going_on.push(caller);
             }
         }
-        Ok(self.timeline()?.claims.inherit(party))
+        Ok(())
     }
 
     /// Reads the status buffers that the commands up to this number have used.

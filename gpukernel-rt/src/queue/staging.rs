@@ -30,7 +30,8 @@ pub(super) fn borrow(queue: Queue, span: Span<'_>, host: *const u8) -> Option<Ri
     let info = &queue.context.info;
     let is_discrete = info.kind == DeviceKind::Gpu && !info.integrated;
     // A rehearsal knows only the commands of its own thread.
-    if span.size < LEAST_BYTES || span.allocation.is_variable || !is_discrete || stage::is_in_use() {
+    if span.size < LEAST_BYTES || span.allocation.is_variable || !is_discrete || stage::is_in_use()
+    {
         return None;
     }
     if is_pinned(queue.context, host) { None } else { Ring::take(queue) }

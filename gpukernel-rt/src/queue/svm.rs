@@ -75,6 +75,11 @@ impl SharedAllocation {
         }
     }
 
+    /// It still frees the memory.
+    pub fn into_allocation(self) -> Allocation {
+        self.allocation
+    }
+
     pub fn address(&self) -> SvmAddress {
         match self.allocation.storage {
             Storage::Svm(address) => address,

@@ -114,7 +114,9 @@ impl Watches {
 
     fn shareable(&self, request: &Request<'_>) -> Option<usize> {
         let prints = request.reporter.prints;
-        let mut own = self.alike(prints).filter(|(_, watch)| watch.caller == *request.caller && watch.is_muted == request.is_muted);
+        let mut own = self.alike(prints).filter(|(_, watch)| {
+            watch.caller == *request.caller && watch.is_muted == request.is_muted
+        });
         let loses_nothing = |(_, watch): &(usize, &Watch)| match request.has_outputs {
             true => request.inputs.iter().any(|input| input.implies(&watch.latest)),
             false => !watch.has_outputs,
@@ -182,7 +184,7 @@ impl Watch {
             first_launch: 0,
             first_command: 0,
             has_outputs: false,
- is_muted: false,
+            is_muted: false,
             kernels: Vec::with_capacity(4),
         }
     }
@@ -233,5 +235,8 @@ pub(super) fn read(
     let buffers: Vec<_> = watches.iter().map(Watch::buffer).collect();
     reader.read(context, queue, &buffers, &mut reports)?;
     watches.iter_mut().zip(&reports).for_each(|(watch, words)| watch.judge(words));
-    (watches.iter().zip(&reports)).try_for_each(|(watch, words)| match watch.is_muted { true => watch.buffer().clear(queue), false => watch.buffer().empty(queue, words), })
+    (watches.iter().zip(&reports)).try_for_each(|(watch, words)| match watch.is_muted {
+        true => watch.buffer().clear(queue),
+        false => watch.buffer().empty(queue, words),
+    })
 }

@@ -2,8 +2,7 @@
 
 use crate::api::{Stream, ViewMut};
 use crate::error::Result;
-use crate::memory::Span;
-use crate::queue::Rows;
+use crate::memory::{Rows, Span};
 use crate::texture::{Extent, Format, Handle, Sampler};
 use crate::typed::DeviceCopy;
 
@@ -71,7 +70,7 @@ impl<'a> Bytes<'a> {
     /// The host's rows are readable until the stream has made the copy.
     pub unsafe fn start_write(self, stream: &Stream, from: *const u8, rows: Rows) -> Result<()> {
         // SAFETY: passed on to the caller.
-        unsafe { self.0.write_rows(stream.queue(), from, rows) }
+        unsafe { self.0.write_rows(stream.queue(), from, rows) }.map(drop)
     }
 
     /// Enqueues a copy of rows to the host. The range spans all of its rows.
@@ -81,12 +80,17 @@ impl<'a> Bytes<'a> {
     /// The host's rows are writable until the stream has made the copy.
     pub unsafe fn start_read(self, stream: &Stream, to: *mut u8, rows: Rows) -> Result<()> {
         // SAFETY: passed on to the caller.
-        unsafe { self.0.read_rows(stream.queue(), to, rows) }
+        unsafe { self.0.read_rows(stream.queue(), to, rows) }.map(drop)
     }
 
     /// Copies a range of the same size that does not overlap this one, from any device.
     pub fn copy_from(self, stream: &Stream, from: Bytes<'_>) -> Result<()> {
         self.0.copy_from(stream.queue(), from.0)
+    }
+
+    /// Copies rows from any device. Each range spans all of its rows.
+    pub fn copy_rows(self, stream: &Stream, from: Bytes<'_>, rows: Rows) -> Result<()> {
+        self.0.copy_rows(stream.queue(), from.0, rows)
     }
 
     /// A texture of these texels.

@@ -12,5 +12,5 @@ pub use streams::{Facts, Gate, Progress, facts, follow, hold, is_idle, progress,
 pub use streams::{time_of, wait_for_stream, wait_quietly};
 
 pub use crate::launch::{Packer, Way};
-pub use crate::queue::Rows;
+pub use crate::memory::{Blocks, Rows, block_size};
 pub use crate::texture::{Format, Number};

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use gpukernel_rt::__private::profile::{Kind, Record};
-use gpukernel_rt::{Buffer, Device, NULL};
+use gpukernel_rt::{Buffer, BufferPool, CopyRect, Device, NULL};
 
 use crate::support::*;
 
@@ -110,6 +110,11 @@ fn uses_two_devices() {
     here.wait(&there.record().unwrap()).unwrap();
     near.copy_from(&there, &far).unwrap();
     assert_eq!(near.to_vec(&here).unwrap(), [1, 6, 6]);
+    let ends = CopyRect::new([1, 2]).source([0, 0], [2, 2]).destination([1, 0], [2, 2]);
+    let mut grid = Buffer::<u32>::zeroed(&there, 4).unwrap();
+    grid.copy_rect_from(&here, &near, ends).unwrap();
+    assert_eq!(grid.to_vec(&there).unwrap(), [0, 1, 0, 6]);
+    assert_fails(BufferPool::new(first).zeroed::<u8>(&there, 1), "the pool belongs to another");
 
     let mixed = launch(&add, &here, one_thread(), (3, 1), &far, &mut near);
     assert_fails(mixed, "the buffer for `from` belongs to another device");

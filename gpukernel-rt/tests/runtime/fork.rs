@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use gpukernel_rt::{Buffer, Device, NULL, PinnedBuffer, SvmBuffer};
+use gpukernel_rt::{Buffer, BufferPool, Device, NULL, PinnedBuffer, SvmBuffer};
 
 use crate::environment::passes;
 use crate::support::*;
@@ -38,7 +38,8 @@ fn forks() {
     });
 
     let (stream, add) = (stream(), load(&add_artifact()));
-    let mut out = Buffer::<u32>::zeroed(&stream, 1 << 20).unwrap();
+    let pool = BufferPool::new(stream.device());
+    let mut out = pool.zeroed::<u32>(&stream, 1 << 20).unwrap();
     let shared = SvmBuffer::<u32>::zeroed(&stream, 1).unwrap();
     let mut pinned = PinnedBuffer::<u32>::zeroed(&stream, 1).unwrap();
     for amount in 0..20 {
@@ -65,6 +66,10 @@ fn forks() {
                 PinnedBuffer::<u8>::zeroed(&stream, 1).map(drop),
                 out.to_vec(&stream).map(drop),
                 out.fill_zero(&stream),
+                out.split_off(1).map(drop),
+                pool.zeroed::<u8>(&stream, 1).map(drop),
+                stream.tune((), &[0, 1], |_| Ok(())).map(drop),
+                crate::awaiting::block_on(event.clone()),
                 out.slice_mut(..1).copy_from_slice(&stream, &[1]),
                 out.slice_mut(..1).copy_from(&stream, &shared),
                 out.slice_mut(..1).copy_from_pinned(&stream, &pinned),

@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Runs `work` while nothing that it enqueues on `stream` can start. Work that waits for the
 /// stream fails the test.
-fn while_held(stream: &Stream, work: impl FnOnce() + Send) {
+pub fn while_held(stream: &Stream, work: impl FnOnce() + Send) {
     let gate = create_user_event(stream.device().cl_context().unwrap().get()).unwrap();
     let gate = Event::new(gate);
     // SAFETY: the event is of the queue's context.

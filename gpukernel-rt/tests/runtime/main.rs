@@ -2,6 +2,7 @@
 
 mod arguments;
 mod artifacts;
+mod awaiting;
 mod builds;
 mod constants;
 mod environment;
@@ -12,6 +13,9 @@ mod hazards;
 mod launches;
 mod memory;
 mod padding;
+mod parts;
+mod pools;
+mod rects;
 mod repeats;
 mod streams;
 mod support;

@@ -2,7 +2,7 @@
 
 use gpukernel_rt::opencl3::memory::{Buffer as ClBuffer, CL_MEM_READ_WRITE};
 use gpukernel_rt::opencl3::{context::Context, types::CL_BLOCKING};
-use gpukernel_rt::{Buffer, Error, PinnedBuffer, SvmBuffer};
+use gpukernel_rt::{Buffer, DeviceCopy, Error, PinnedBuffer, SvmBuffer};
 
 use crate::support::*;
 
@@ -32,6 +32,30 @@ fn elements_of_any_size_are_zeroed() {
     let stream = stream();
     let buffer = Buffer::<[f32; 3]>::zeroed(&stream, 5).unwrap();
     assert_eq!(buffer.to_vec(&stream).unwrap(), [[0.0; 3]; 5]);
+}
+
+#[test]
+fn elements_of_any_size_are_filled_at_any_offset() {
+    fn check<T: DeviceCopy + PartialEq>(value: T, len: usize) {
+        let stream = stream();
+        let mut plain = Buffer::<T>::zeroed(&stream, len + 2).unwrap();
+        let mut shared = SvmBuffer::<u8>::zeroed(&stream, size_of::<T>() * (len + 2) + 8).unwrap();
+        let mut expected = plain.to_vec(&stream).unwrap();
+        expected[1..=len].fill(value);
+        for mut view in [plain.slice_mut(..), shared.slice_mut(8..).cast().unwrap()] {
+            view.slice_mut(1..=len).fill(&stream, value).unwrap();
+            assert!(view.to_vec(&stream).unwrap() == expected, "{len} of {}", size_of::<T>());
+        }
+    }
+    for len in [0, 1, 7, 50_001] {
+        check(7u8, len);
+        check(-1.5f64, len);
+        check([1u8, 2, 3], len);
+        check([1.0f32, 2.0, 3.0], len);
+        check([4.0f32; 3], len);
+        check([1u32, 2, 3, 4], len);
+        check(std::array::from_fn::<u8, 200, _>(|at| at as u8), len.min(1001));
+    }
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use gpukernel_rt::{Buffer, DeviceCopy, PinnedBuffer, SvmBuffer, View};
+use gpukernel_rt::{Buffer, CopyRect, DeviceCopy, PinnedBuffer, SvmBuffer, View};
 
 use crate::support::*;
 
@@ -74,6 +74,22 @@ fn padding_reaches_the_device_as_zeros() {
 }
 
 #[test]
+fn fills_and_pitched_copies_zero_it_as_well() {
+    let stream = stream();
+    let mut buffer = Buffer::zeroed(&stream, 2000).unwrap();
+    buffer.fill(&stream, dirty(1)[0]).unwrap();
+    assert_clean(buffer.slice(..));
+    let rect = CopyRect::new([2, 3]).source([1, 0], [3, 3]).destination([0, 1], [4, 4]);
+    buffer.copy_rect_from_slice(&stream, &dirty(9), rect).unwrap();
+    assert_clean(buffer.slice(..));
+
+    let mut gaps = Buffer::zeroed(&stream, 2).unwrap();
+    gaps.fill(&stream, dirty(1)[0].gaps[0]).unwrap();
+    let words = gaps.into_cast::<u64>().unwrap().to_vec(&stream).unwrap();
+    assert_eq!(words, [0xFF, u64::MAX, 0xFF, u64::MAX]);
+}
+
+#[test]
 fn the_padding_of_pinned_memory_does_too() {
     let stream = stream();
     let mut buffer = Buffer::zeroed(&stream, 3).unwrap();
@@ -110,4 +126,17 @@ fn a_union_that_may_leave_bytes_unset_is_not_cast() {
     let mut words = Buffer::<u64>::zeroed(&stream, 1).unwrap();
     assert!(words.slice(..).cast::<Ragged>().is_some());
     assert!(words.slice_mut(..).cast::<Ragged>().is_none());
+}
+
+#[test]
+fn each_owned_part_knows_whether_its_bytes_are_set() {
+    let stream = stream();
+    let mut words = Buffer::<u64>::zeroed(&stream, 5).unwrap();
+    let mut ragged = words.split_off(1).unwrap().into_cast::<Ragged>().unwrap();
+    let mut copied = ragged.split_off(2).unwrap();
+    ragged.fill(&stream, Ragged { byte: 1 }).unwrap();
+    let last = ragged.split_off(1).unwrap().into_cast::<u8>().unwrap_err();
+    copied.copy_rect_from(&stream, &last, CopyRect::new([1, 1])).unwrap();
+    assert!(copied.into_cast::<u64>().is_err() && ragged.into_cast::<u64>().is_err());
+    assert_eq!(words.into_cast::<u32>().unwrap().to_vec(&stream).unwrap(), [0, 0]);
 }

@@ -85,7 +85,7 @@ fn events_order_streams_and_measure_time() {
 fn handles_cross_threads() {
     use gpukernel_rt::*;
     fn shared<T: Send + Sync>() {}
-    shared::<(Stream, Event, Module, Kernel, Variable<u8>, Error)>();
+    shared::<(Stream, Event, Module, Kernel, Variable<u8>, Error, BufferPool)>();
     shared::<(Buffer<u8>, SvmBuffer<u8>, PinnedBuffer<u8>, View<u8>, ViewMut<u8>)>();
     let opened = thread::spawn(Device::open_default).join().unwrap();
     assert_eq!(opened.unwrap(), *stream().device());

@@ -11,6 +11,7 @@ use crate::blame::{Caller, Marks};
 use crate::driver::{ClEvent, During};
 use crate::error::{Error, Result};
 use crate::memory::{Allocation, Region, Storage};
+use crate::util::host_room;
 
 /// Some bytes as they were before a rehearsal wrote them. Dropping it may wait for the device.
 pub(in crate::queue) struct Saved {
@@ -46,21 +47,13 @@ impl Saved {
         queue: cl_command_queue,
     ) -> Result<Self> {
         let size = range.len();
-        let no_room = |reason: &dyn std::fmt::Display| {
-            Error::OutOfMemory(format!(
-                "tuning needs a copy of {size} bytes that a trial writes, but {reason}"
-            ))
-        };
         let aside = match memory.storage {
-            Storage::Buffer(_) => {
-                Aside::Buffer(Allocation::new(memory.context, size).map_err(|it| no_room(&it))?)
-            }
-            Storage::Svm(_) => {
-                let mut bytes = Vec::new();
-                bytes.try_reserve_exact(size).map_err(|_| no_room(&"the host has no room"))?;
-                Aside::Host(bytes, None)
-            }
+            Storage::Buffer(_) => Allocation::new(memory.context, size).map(Aside::Buffer),
+            Storage::Svm(_) => host_room(size).map(|bytes| Aside::Host(bytes, None)),
         };
+        let aside = aside.map_err(|error| {
+            Error::OutOfMemory(format!("tuning needs a copy of what a trial writes, but {error}"))
+        })?;
         let (caller, marks) = (Caller::current(), memory.region(range.start, size).marks());
         let mut saved = Self { rehearsal, caller, memory, range, marks, aside, is_spent: false };
         saved.copy(queue, Way::Out)?;

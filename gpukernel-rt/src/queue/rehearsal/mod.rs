@@ -8,4 +8,4 @@ pub(crate) mod stage;
 mod take;
 mod undo;
 
-pub(crate) use take::{Take, Run, expect, rehearse};
+pub(crate) use take::{Run, Take, expect, rehearse};
