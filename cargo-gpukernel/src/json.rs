@@ -1,7 +1,7 @@
 //! Diagnostics as the messages of `cargo build --message-format json`.
 
-use gpukernel_abi::{Diagnostic, Location, Severity};
-use gpukernel_build::render::{Excerpt, Sources};
+use gpukernel_abi::Diagnostic;
+use gpukernel_build::render::Sources;
 use serde_json::{Value, json};
 
 use crate::workspace::Kernels;
@@ -12,62 +12,16 @@ pub fn compiler_message(
     ansi: bool,
     owner: Option<&Kernels>,
 ) -> Value {
-    let entry = |level: &str, message: &str, location: Option<&Location>| {
-        let spans: Vec<_> = location.iter().map(|at| span(at, sources)).collect();
-        json!({
-            "message": message,
-            "code": null,
-            "level": level,
-            "spans": spans,
-            "children": [],
-            "rendered": null,
-        })
-    };
-    let notes = diagnostic.notes.iter();
-    let notes = notes.map(|note| entry("note", &note.message, note.location.as_ref()));
-    let help = diagnostic.help.iter().map(|help| entry("help", help, None));
-    let location = diagnostic.location.as_ref();
-    let mut message = entry(level(diagnostic), &diagnostic.message, location);
-    message["$message_type"] = "diagnostic".into();
-    message["children"] = notes.chain(help).collect();
-    message["rendered"] = (sources.render(diagnostic, ansi) + "\n\n").into();
+    let rendered = sources.render(diagnostic, ansi) + "\n\n";
     json!({
         "reason": "compiler-message",
         "package_id": owner.map(|owner| &owner.package.id),
         "manifest_path": owner.map(|owner| &owner.package.manifest_path),
         "target": owner.map(|owner| owner.target),
-        "message": message,
+        "message": gpukernel_build::json::diagnostic(diagnostic, sources, &rendered),
     })
 }
 
 pub fn build_failed() -> Value {
     json!({ "reason": "build-finished", "success": false })
-}
-
-fn span(location: &Location, sources: Sources) -> Value {
-    let Excerpt { line, span, offset } = sources.excerpt(location).unwrap_or_default();
-    let [start, end] = [span.start, span.end].map(|byte| line[..byte].chars().count() + 1);
-    json!({
-        "file_name": sources.name(location),
-        "byte_start": offset + span.start,
-        "byte_end": offset + span.end,
-        "line_start": location.line,
-        "line_end": location.line,
-        "column_start": start,
-        "column_end": end,
-        "is_primary": true,
-        "text": [{ "text": line, "highlight_start": start, "highlight_end": end }],
-        "label": null,
-        "suggested_replacement": null,
-        "suggestion_applicability": null,
-        "expansion": null,
-    })
-}
-
-/// rustc's word for a diagnostic's severity.
-pub fn level(diagnostic: &Diagnostic) -> &'static str {
-    match diagnostic.severity {
-        Severity::Error => "error",
-        Severity::Warning => "warning",
-    }
 }

@@ -11,7 +11,7 @@ use gpukernel_abi::Diagnostic;
 use gpukernel_build::render::Sources;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::json::{self, level};
+use crate::json;
 use crate::workspace::Kernels;
 
 pub const GOOD: Style = AnsiColor::BrightGreen.on_default().bold();
@@ -113,14 +113,7 @@ impl Shell {
         }
         match self.format {
             Format::Human => self.line(format_args!("{}\n", sources.render(diagnostic, true))),
-            Format::Short => {
-                let place = diagnostic
-                    .location
-                    .as_ref()
-                    .map(|at| format!("{}:{}:{}: ", sources.name(at), at.line, at.column.max(1)));
-                let (place, level) = (place.unwrap_or_default(), level(diagnostic));
-                self.line(format_args!("{place}{level}: {}", diagnostic.message));
-            }
+            Format::Short => self.line(sources.short(diagnostic)),
             Format::Json { ansi } => {
                 let message = json::compiler_message(diagnostic, sources, ansi, owner);
                 let _ = writeln!(std::io::stdout(), "{message}");

@@ -8,7 +8,9 @@
 mod batch;
 pub mod cccl;
 pub mod declaration;
-mod paths;
+pub mod includes;
+pub mod json;
+pub mod paths;
 pub mod prune;
 pub mod render;
 mod request;

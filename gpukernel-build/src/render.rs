@@ -93,6 +93,13 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// The diagnostic on one line, as for `--message-format short`.
+    pub fn short(&self, diagnostic: &Diagnostic) -> String {
+        let place = |at: &Location| format!("{}:{}:{}: ", self.name(at), at.line, at.column.max(1));
+        let place = diagnostic.location.as_ref().map(place).unwrap_or_default();
+        format!("{place}{}: {}", level(diagnostic), diagnostic.message)
+    }
+
     /// Equal for diagnostics that are about one mistake, however it was reached.
     pub fn gist(&self, diagnostic: &Diagnostic) -> String {
         self.render(&Diagnostic { notes: Vec::new(), ..diagnostic.clone() }, false)
@@ -112,6 +119,14 @@ impl<'a> Sources<'a> {
             ),
             None => group.element(Origin::path(name).line(number)),
         }
+    }
+}
+
+/// rustc's word for a diagnostic's severity.
+pub(crate) fn level(diagnostic: &Diagnostic) -> &'static str {
+    match diagnostic.severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
     }
 }
 

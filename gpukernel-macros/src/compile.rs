@@ -14,7 +14,8 @@ use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote;
 use syn::ext::IdentExt;
 
-use crate::messages::{describe, is_shown_by, warning};
+use crate::messages::{describe, is_shown_by};
+use crate::warning::warning;
 use crate::watch::watch;
 
 pub struct Compiled {
@@ -66,7 +67,9 @@ pub fn compile(
         let text = describe(&request, diagnostic);
         let span = selector_in(declaration, diagnostic).unwrap_or(span);
         match diagnostic.severity {
-            Severity::Warning => side_items.extend(warning(&text, span)),
+            Severity::Warning => {
+                side_items.extend(warning(declaration, &request, diagnostic, span))
+            }
             Severity::Error => errors.extend(syn::Error::new(span, text).into_compile_error()),
         }
     }

@@ -5,9 +5,11 @@
 mod compile;
 mod derive;
 mod generate;
+mod lints;
 mod messages;
 mod parse;
 mod paths;
+mod warning;
 mod watch;
 
 use proc_macro::TokenStream;

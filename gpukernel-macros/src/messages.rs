@@ -6,8 +6,6 @@ use std::sync::{Mutex, PoisonError};
 use gpukernel_abi::Diagnostic;
 use gpukernel_build::Request;
 use gpukernel_build::render::Sources;
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
 
 /// A diagnostic with its source line, less the `error: ` that rustc puts before it.
 pub fn describe(request: &Request, diagnostic: &Diagnostic) -> String {
@@ -23,18 +21,4 @@ pub fn is_shown_by(name: &syn::Ident, request: &Request, diagnostic: &Diagnostic
     let key = [krate, Sources::of(request).gist(diagnostic)];
     let own = (name.to_string(), request.clone());
     *SHOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_insert(own.clone()) == own
-}
-
-/// On stable Rust, a macro can warn only by using something deprecated. A warning about a C++ file,
-/// which may be someone else's, stays a warning in a crate that denies Rust's.
-pub fn warning(text: &str, span: Span) -> TokenStream {
-    let usage = quote_spanned!(span=> kernel_warning);
-    quote! {
-        #[warn(warnings)]
-        const _: () = {
-            #[deprecated(note = #text)]
-            const fn kernel_warning() {}
-            #usage();
-        };
-    }
 }

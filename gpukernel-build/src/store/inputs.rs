@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Request, Source};
+use crate::{Request, Source, includes};
 
 /// Paths are absolute in the cache, and relative to the package when vendored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,10 +41,7 @@ impl Inputs {
     }
 
     fn note_absent(&mut self, searched: &[PathBuf], own_folder: &Path, text: &str) {
-        for (name, quoted) in text.lines().filter_map(header_name) {
-            let folders = quoted.then_some(own_folder).into_iter();
-            let folders = folders.chain(searched.iter().map(PathBuf::as_path));
-            let places = folders.map(|folder| folder.join(name));
+        for places in includes::places(text, own_folder, searched) {
             self.absent.extend(places.take_while(|place| !place.is_file()));
         }
     }
@@ -77,14 +74,6 @@ pub(super) fn edited_since(started: SystemTime, read: &[PathBuf]) -> bool {
     })
 }
 
-/// The header that an `#include` or `__has_include` line names, and whether it is in quotes.
-fn header_name(line: &str) -> Option<(&str, bool)> {
-    let (_, rest) = line.split_once('#')?.1.split_once("include")?;
-    let rest = rest.trim_start_matches([' ', '\t', '(']);
-    let (name, _) = rest.strip_prefix(['"', '<'])?.split_once(['"', '>'])?;
-    Some((name, rest.starts_with('"')))
-}
-
 /// Hashes a file. Text hashes the same with either kind of line end, which git may swap.
 pub(super) fn digest(bytes: &[u8]) -> String {
     let mut hasher = blake3::Hasher::new();
@@ -104,14 +93,6 @@ pub(super) fn digest(bytes: &[u8]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn finds_header_names() {
-        assert_eq!(header_name("#include \"a b.h\""), Some(("a b.h", true)));
-        assert_eq!(header_name(" # include<x/y> // z"), Some(("x/y", false)));
-        assert_eq!(header_name("#if __has_include(<c>)"), Some(("c", false)));
-        assert_eq!(header_name("#include NAME"), None);
-    }
 
     #[test]
     fn line_ends_count_only_in_binary_files() {

@@ -43,13 +43,45 @@ fn json_messages_are_ones_that_cargo_could_have_printed() {
 }
 
 #[test]
-fn a_warning_reaches_the_user_once() {
+fn a_warning_reaches_the_user_once_unless_it_is_silenced() {
     let user = Scratch::package("warned");
     user.append("kernels/value.h", "int f() { 1 == 2; return 0; }\n");
+    let declare = |word: &str| {
+        format!(
+            "#[gpukernel_rt::kernel(code = \"#warning {word}\\n__global__ void k() {{}}\")] pub mod k {{}}"
+        )
+    };
+    let [outer, inner, own] = ["hushed outside", "hushed inside", "hushed itself"].map(declare);
+    user.write("src/outer/nested.rs", outer);
+    user.write("src/elsewhere.rs", format!("#![expect(deprecated)] {inner}"));
+    let modules = format!(
+        "#[cfg_attr(all(), allow(unused, deprecated))] mod outer {{ mod nested; }}
+         #[path = \"elsewhere.rs\"] mod inner;
+         #[allow(deprecated)] {own}"
+    );
+    user.write("src/main.rs", format!("#![deny(warnings)]\n{}{modules}", user.read("src/main.rs")));
+
+    // The second build finds the crate fresh.
     for mut build in [user.tool("build"), user.cargo("build")] {
-        let said = build.succeeds().mentions(&["kernels/value.h:2"]);
-        assert_eq!(said.err.matches("comparison result unused").count(), 1, "{}", said.err);
+        let shown = ["warning: equality comparison result unused", "--> kernels/value.h:2:13"];
+        let said = build.succeeds().mentions(&shown).mentions(&["generated 1 warning"]);
+        assert!(!said.err.contains("deprecated") && !said.err.contains("hushed"), "{}", said.err);
     }
+
+    // What rust-analyzer reads.
+    let out = user.cargo("build --message-format json").succeeds().out;
+    let messages = cargo_metadata::Message::parse_stream(out.as_bytes()).flatten();
+    let warnings = messages.filter_map(|message| match message {
+        cargo_metadata::Message::CompilerMessage(it) => Some(it.message),
+        _ => None,
+    });
+    let [warning] = &warnings.collect::<Vec<_>>()[..] else { panic!("{out}") };
+    let span = &warning.spans[0];
+    assert_eq!(
+        &user.read(&span.file_name)[span.byte_start as usize..span.byte_end as usize],
+        "fill"
+    );
+    assert!(warning.message.starts_with("equality") && warning.message.contains("value.h:2"));
 }
 
 #[test]

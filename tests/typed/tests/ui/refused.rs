@@ -22,9 +22,6 @@ __global__ void bad(int* out) { *out = helper(); }
 __global__ void good(int* out) { *out = 1; }"
 );
 
-#[kernel(code = "#warning only a warning\n__global__ void k() {}")]
-fn k();
-
 pub unsafe fn uses(stream: &Stream, config: LaunchConfig) {
     let _ = all::good::launch(stream, config, NULL);
     let _ = all::bad::launch(stream, config, NULL);
