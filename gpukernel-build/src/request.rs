@@ -41,13 +41,16 @@ pub enum Selection {
     /// The kernel with this C++ spelling, instantiated if it is a template. An overloaded name
     /// yields every overload.
     Named(String),
+    /// Every kernel of a CUDA source, and these instances, each under the name as it is spelt here.
+    /// It has no siblings in its batch.
+    AllAnd(Vec<String>),
 }
 
 impl Selection {
     pub fn name(&self) -> Option<&str> {
         match self {
             Self::Named(name) => Some(name),
-            Self::All | Self::Matching(_) => None,
+            Self::All | Self::Matching(_) | Self::AllAnd(_) => None,
         }
     }
 }

@@ -57,6 +57,10 @@
 
 // __noinline__ and __restrict__ are keywords of clang's. A macro for the first would break the
 // standard library's __attribute__((__noinline__)).
+// An editor's clang may be too old for the keyword.
+#if defined(__CUDA__) && __clang_major__ < 15
+#define __noinline__
+#endif
 #define __forceinline__ __inline__ __attribute__((always_inline))
 #define __inline_hint__
 #define __align__(bytes) __attribute__((aligned(bytes)))

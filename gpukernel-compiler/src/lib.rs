@@ -8,6 +8,7 @@
 pub mod alone;
 mod analysis;
 mod capabilities;
+pub mod editor;
 mod emit;
 mod frontend;
 mod ir;

@@ -1,4 +1,4 @@
-//! `build`, `check`, `run`, `test` and `bench`: fill the cache in parallel, then hand over to cargo.
+//! `build` and its kin: fill the cache in parallel, then hand over to cargo.
 //!
 //! The macro compiles whatever this misses, so the first step only ever saves time and gives better
 //! messages. It reports a failure only when the macro would be sure to, and then cargo is not run.

@@ -8,6 +8,7 @@ use clap::Args;
 use gpukernel_build::store::protocol::VERSION;
 use gpukernel_cache::write_atomically;
 
+use super::clangd;
 use crate::shell::Shell;
 use crate::workspace::{self, Packages};
 
@@ -54,6 +55,13 @@ impl Init {
             write_atomically(&root.join(file), text.as_bytes())
                 .with_context(|| format!("cannot write `{file}`"))?;
             shell.status("Created", file);
+        }
+        // The new program may be a new target. The package builds without what the editor needs.
+        let metadata = workspace::metadata(self.packages.manifest_path.as_deref())?;
+        for package in self.packages.select(&metadata) {
+            if let Err(error) = clangd::set_up(&metadata, package, shell) {
+                shell.warning(format_args!("clangd is not set up: {error:#}"));
+            }
         }
         shell.status("Next", run);
         Ok(())

@@ -1,6 +1,7 @@
 //! One module a subcommand.
 
 mod build;
+mod clangd;
 mod clean;
 mod compile;
 mod devices;
@@ -41,6 +42,12 @@ pub enum Command {
     /// Compile the kernels, then run `cargo bench`
     #[command(after_help = FORWARDED)]
     Bench(Build),
+    /// Compile the kernels, then run `cargo clippy`
+    #[command(after_help = FORWARDED)]
+    Clippy(Build),
+    /// Compile the kernels, then run `cargo doc`
+    #[command(alias = "d", after_help = FORWARDED)]
+    Doc(Build),
     /// Take nvcc's command line, and build a program for any OpenCL device
     Nvcc,
     /// Print a folder that is laid out as a CUDA toolkit, for CUDA_HOME, make and CMake
@@ -53,6 +60,8 @@ pub enum Command {
     Vendor(vendor::Vendor),
     /// Add a first kernel to a package
     Init(init::Init),
+    /// Write what clangd needs to read the package's .cu files
+    Clangd(clangd::Clangd),
     /// List the OpenCL devices, their limits and the lowering that each gets
     Devices(devices::Devices),
     /// Check clang, the OpenCL loader and each device, and say how to fix what is wrong
@@ -70,7 +79,10 @@ const FORWARDED: &str = "Every other argument of the cargo command works too.";
 pub fn run(command: &Command, forwarded: &[OsString], shell: &Shell) -> anyhow::Result<ExitCode> {
     let wrap = |mode, options| build::run(mode, options, forwarded, shell);
     match command {
-        Command::Build(options) | Command::Check(options) => return wrap(Mode::Build, options),
+        Command::Build(options) | Command::Check(options) | Command::Clippy(options) => {
+            return wrap(Mode::Build, options);
+        }
+        Command::Doc(options) => return wrap(Mode::Doc, options),
         Command::Run(options) => return wrap(Mode::Run, options),
         Command::Test(options) => return wrap(Mode::Test, options),
         Command::Bench(options) => return wrap(Mode::Bench, options),
@@ -83,6 +95,7 @@ pub fn run(command: &Command, forwarded: &[OsString], shell: &Shell) -> anyhow::
         Command::Inspect(command) => command.run(shell)?,
         Command::Vendor(command) => command.run(shell)?,
         Command::Init(command) => command.run(shell)?,
+        Command::Clangd(command) => command.run(shell)?,
         Command::Devices(command) => command.run(shell)?,
         Command::Doctor => doctor::run()?,
         Command::Probe { artifact, kernel } => doctor::probes::run(artifact, kernel)?,

@@ -37,6 +37,15 @@ pub fn check_programs() -> anyhow::Result<String> {
     Ok(format!("g++ and binutils are there, so it can stand in for CUDA {CUDA_RELEASE}"))
 }
 
+/// The folder of all that the tool keeps for a user and that is no cache.
+pub(super) fn home() -> anyhow::Result<PathBuf> {
+    let home = match env::var_os(VARIABLE).filter(|folder| !folder.is_empty()) {
+        Some(folder) => std::path::absolute(folder).ok(),
+        None => dirs::data_dir().map(|data| data.join("gpukernel")),
+    };
+    home.with_context(|| format!("neither HOME nor {VARIABLE} is set"))
+}
+
 pub struct Toolkit {
     home: PathBuf,
     folder: PathBuf,
@@ -55,11 +64,7 @@ impl Toolkit {
     /// The toolkit of this tool, perhaps without its libraries.
     pub fn with_headers(tool: &Tool) -> anyhow::Result<Self> {
         ensure!(cfg!(target_os = "linux"), ONLY_LINUX);
-        let home = match env::var_os(VARIABLE).filter(|folder| !folder.is_empty()) {
-            Some(folder) => std::path::absolute(folder).ok(),
-            None => dirs::data_dir().map(|data| data.join("gpukernel")),
-        };
-        let home = home.with_context(|| format!("neither HOME nor {VARIABLE} is set"))?;
+        let home = home()?;
         let name = blake3::hash(format!("{:?}", (tool.path(), library::given())).as_bytes());
         let folder = home.join("toolkits").join(&name.to_hex()[..12]);
         let toolkit = Self { home, folder, tool: tool.path().to_owned(), build: tool.build() };

@@ -6,10 +6,13 @@
 
 mod archive;
 mod checkout;
+mod editor;
 mod files;
 mod folder;
 mod library;
 mod variables;
 
+pub use editor::editor_headers;
+pub use files::update;
 pub use folder::{CUDA_RELEASE, Toolkit, check_programs};
 pub use variables::point_at;

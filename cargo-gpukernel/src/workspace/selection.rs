@@ -86,6 +86,7 @@ pub enum Mode {
     Run,
     Test,
     Bench,
+    Doc,
 }
 
 #[derive(Args, Default, PartialEq)]
@@ -158,7 +159,10 @@ impl Targets {
         let harnessed = target.is_test() || target.is_bench();
         (asked || (unspecified && by_default)).then_some(Plan {
             // Whether tests and benchmarks build the binaries and examples depends on more than flags.
-            certain: asked || !testing || (mode == Mode::Test && target.test),
+            // `doc` passes over a binary that has the library's name.
+            certain: asked
+                || (!testing && mode != Mode::Doc)
+                || (mode == Mode::Test && target.test),
             as_test: harnessed || testing || self.tests || self.all_targets,
         })
     }

@@ -120,6 +120,7 @@ fn name(request: &Request) -> String {
     let mut settings = vec![source];
     match &request.selection {
         Selection::All => {}
+        Selection::AllAnd(names) => settings.push(("instances", names.join("\n"))),
         Selection::Matching(globs) => settings.push(("only", globs.join("\n"))),
         Selection::Named(name) => settings.push(("name", name.clone())),
     }

@@ -13,7 +13,7 @@ use gpukernel_build::cccl::{INSTALL, Package, VARIABLE};
 
 use super::HEADER_PREFIX;
 
-const FOLDERS: [&str; 4] = ["cub", "thrust", "cuda", "nv"];
+pub const FOLDERS: [&str; 4] = ["cub", "thrust", "cuda", "nv"];
 /// Where clang would find another release's copy of a header that the package lacks.
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/include", "/usr/local/include"];
 /// The releases from this one on need C++17.

@@ -96,20 +96,26 @@ pub fn common_arguments(root: &Path, options: &Options) -> Result<Vec<String>, D
     Ok(args)
 }
 
+/// The user's macros and folders.
+pub fn users_arguments(root: &Path, options: &Options) -> Result<Vec<String>, Diagnostic> {
+    let mut args = Vec::new();
+    for define in &options.defines {
+        source::split_define(define)?;
+        args.push(format!("-D{define}"));
+    }
+    for folder in &options.include {
+        args.push(format!("-I{}", clang::operand(&source::relative_name(root, folder)?)));
+    }
+    Ok(args)
+}
+
 fn arguments(request: &Request, source: &SourceFile) -> Result<Vec<String>, Diagnostic> {
     let options = &request.options;
     let mut args = common_arguments(&request.root, options)?;
     if options.checked {
         args.extend(CHECKED_FLAGS.split(' ').map(str::to_owned));
     }
-    for define in &options.defines {
-        source::split_define(define)?;
-        args.push(format!("-D{define}"));
-    }
-    for folder in &options.include {
-        let folder = source::relative_name(&request.root, folder)?;
-        args.push(format!("-I{}", clang::operand(&folder)));
-    }
+    args.extend(users_arguments(&request.root, options)?);
     let text = source.text();
     if ["typedef", "using", "struct"].iter().any(|word| text.contains(word)) {
         // Keeps the typedefs that only template arguments use, and the structs that no kernel does.

@@ -1,14 +1,14 @@
 //! Hands a batch to the reader of its language, and makes a response of each answer.
 
 use gpukernel_abi::{Artifact, Diagnostic};
-use gpukernel_build::{Answers, Batch, Request, Response, Source};
+use gpukernel_build::{Answers, Batch, Request, Response, Selection, Source};
 use inkwell::context::Context;
 
 use super::part::Part;
 use super::report::{Answer, Failed, Report};
 use super::source::{self, Language, SourceFile};
 use super::unit::Unit;
-use super::{instances, llvm_ir, opencl};
+use super::{all_and, instances, llvm_ir, opencl};
 
 /// Loads a CUDA or LLVM IR source, and drops its warnings unless it fails.
 pub fn load<'ctx>(
@@ -79,7 +79,13 @@ fn load_source<'ctx>(
     report: &mut Report,
 ) -> Result<(Option<Unit<'ctx>>, Vec<Answer<Part>>), Failed> {
     match source.language {
-        Language::Cuda => instances::load(context, batch, source, report),
+        Language::Cuda => match &batch.request.selection {
+            Selection::AllAnd(names) => {
+                let (unit, answer) = all_and::load(context, &batch.request, names, source, report)?;
+                Ok((Some(unit), vec![answer]))
+            }
+            _ => instances::load(context, batch, source, report),
+        },
         Language::LlvmText | Language::LlvmBitcode => {
             llvm_ir::load(context, batch, source, report).map(|(unit, all)| (Some(unit), all))
         }

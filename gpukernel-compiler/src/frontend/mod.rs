@@ -1,7 +1,8 @@
 //! From a source file to an LLVM module with its kernels' signatures.
 
+mod all_and;
 mod catalogue;
-mod cccl;
+pub(crate) mod cccl;
 pub(crate) mod clang;
 mod cleanup;
 pub(crate) mod cuda;

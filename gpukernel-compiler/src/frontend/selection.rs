@@ -34,7 +34,7 @@ pub fn select<'ctx, 'a>(
         _ if kernels.is_empty() && !matches!(selection, Selection::Named(_)) => {
             Err(missing(format!("`{file}` has no kernel"), ""))
         }
-        Selection::All => Ok(kernels.to_vec()),
+        Selection::All | Selection::AllAnd(_) => Ok(kernels.to_vec()),
         Selection::Matching(globs) if globs.is_empty() => {
             Err(missing("the list of kernels to keep is empty".to_owned(), ""))
         }

@@ -25,7 +25,7 @@ fn init_gives_a_new_package_a_kernel_that_runs() {
     let user = Scratch::empty();
     user.cargo("init --vcs none --name initialised").succeeds();
     user.tool("init").succeeds();
-    user.tool("init").succeeds();
+    user.tool("init").succeeds().mentions(&["clangd for 1 file"]);
     let said = user.tool("run").succeeds();
     said.mentions(&["[12.0, 14.0, 16.0, 18.0]"]);
 }

@@ -22,6 +22,7 @@ pub fn item(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
         /// A C++ type, as it lies in device memory.
         #doc
         #[allow(dead_code, nonstandard_style, clippy::upper_case_acronyms)]
+        #[allow(clippy::pub_underscore_fields, clippy::derive_partial_eq_without_eq)]
         #[derive(::core::clone::Clone, ::core::marker::Copy, #Runtime::DeviceCopy)]
         #definition
 

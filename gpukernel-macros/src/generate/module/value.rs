@@ -34,6 +34,7 @@ pub fn item(types: &RustTypes, id: TypeId, path: &ItemPath) -> TokenStream {
         /// A C++ type, as a kernel's argument. By default, numbers are zero and pointers are null.
         #doc
         #[allow(dead_code, nonstandard_style, clippy::upper_case_acronyms)]
+        #[allow(clippy::pub_underscore_fields, clippy::derive_partial_eq_without_eq)]
         #[derive(::core::fmt::Debug, #Runtime::KernelArg, #copy #equality)]
         pub struct #ident #lifetime #body
 
