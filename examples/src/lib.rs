@@ -17,3 +17,6 @@ mod memory {}
 
 #[doc = include_str!("../../docs/tuning.md")]
 mod tuning {}
+
+#[doc = include_str!("../../docs/run-time.md")]
+mod run_time {}

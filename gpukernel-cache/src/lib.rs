@@ -7,12 +7,16 @@
 
 #![forbid(unsafe_code)]
 
+mod folder;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use tempfile::NamedTempFile;
+
+pub use folder::Folder;
 
 /// The variable that gives the folder of the caches.
 pub const VARIABLE: &str = "GPUKERNEL_CACHE";

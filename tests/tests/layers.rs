@@ -28,6 +28,7 @@ const CRATES: &[(&str, Between)] = &[
     ("gpukernel-cuda", Between::Files),
     ("gpukernel-macros", Between::TopLevelModules),
     ("gpukernel-rt", Between::Files),
+    ("gpukernel-rtc", Between::Files),
 ];
 
 /// A path from the crate's root.

@@ -3,7 +3,7 @@
 use std::io::ErrorKind;
 
 use anyhow::Context;
-use gpukernel_cache::Shelf;
+use gpukernel_cache::{Folder, Shelf};
 use indicatif::HumanBytes;
 use walkdir::WalkDir;
 
@@ -14,8 +14,9 @@ pub fn run(shell: &Shell) -> anyhow::Result<()> {
         .context("there is no cache: neither HOME nor GPUKERNEL_CACHE is set")?;
     let mut sizes = Vec::new();
     // Only these are removed, since `GPUKERNEL_CACHE` may name a folder that holds other things.
-    for shelf in [Shelf::artifacts(), Shelf::programs(), Shelf::tuning()].into_iter().flatten() {
-        let folder = shelf.folder();
+    let shelves = [Shelf::artifacts(), Shelf::programs(), Shelf::tuning()].into_iter().flatten();
+    for folder in shelves.map(|shelf| shelf.folder().to_owned()).chain(Folder::parent()) {
+        let folder = folder.as_path();
         let files = WalkDir::new(folder).into_iter().flatten();
         let files = files.filter_map(|file| file.metadata().ok());
         sizes.extend(files.filter(|file| file.is_file()).map(|file| file.len()));

@@ -8,8 +8,8 @@ use std::{fs, io};
 
 use gpukernel_abi::Artifact;
 use gpukernel_abi::image::Image;
+use gpukernel_cache::Folder;
 
-use super::folder::Folder;
 use super::options::Options;
 use super::{names, standard};
 

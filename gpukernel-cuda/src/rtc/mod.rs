@@ -1,7 +1,6 @@
 //! NVRTC.
 
 mod compile;
-mod folder;
 mod names;
 mod options;
 mod standard;

@@ -1,7 +1,8 @@
-//! A program's sources as files.
+//! Sources that a running program holds in memory, as files for the tool.
 //!
 //! The tool's cache goes by paths, so the folder is named by its contents and outlives the process.
 
+use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
@@ -19,6 +20,11 @@ pub struct Folder {
 }
 
 impl Folder {
+    /// The cache's folder that holds all of these.
+    pub fn parent() -> Option<PathBuf> {
+        Some(crate::root()?.join("run-time-sources"))
+    }
+
     /// Writes each text under its name. Of two with one name, the first counts.
     pub fn new(files: &[(&str, &[u8])]) -> io::Result<Self> {
         if let Some((name, _)) = files.iter().find(|(name, _)| Path::new(name).has_root()) {
@@ -28,10 +34,10 @@ impl Folder {
         for part in files.iter().flat_map(|(name, text)| [name.as_bytes(), text]) {
             hasher.update(&part.len().to_le_bytes()).update(part);
         }
-        let cached = gpukernel_cache::root().and_then(|cache| {
-            let root = cache.join("nvrtc").join(&hasher.finalize().to_hex()[..32]);
+        let cached = Self::parent().and_then(|parent| {
+            let root = parent.join(&hasher.finalize().to_hex()[..32]);
             if !root.exists() {
-                remove_old(root.parent()?);
+                remove_old(&parent);
             }
             Self::fill(root, None, files).ok()
         });
@@ -55,10 +61,14 @@ impl Folder {
         fs::create_dir_all(&base)?;
         // This shows that the folder can be written, and marks it as used.
         tempfile::NamedTempFile::new_in(&root)?;
+        let mut written = HashSet::new();
         for (name, text) in files {
             let path = base.join(name);
-            if !path.exists() {
-                gpukernel_cache::write_atomically(&path, text)?;
+            fs::create_dir_all(path.parent().unwrap_or(&base))?;
+            let real = path.parent().unwrap_or(&base).canonicalize()?;
+            let is_first = written.insert((real, path.file_name().map(ToOwned::to_owned)));
+            if is_first && !fs::read(&path).is_ok_and(|found| found == *text) {
+                crate::write_atomically(&path, text)?;
             }
         }
         Ok(Self { root, base, _temporary: temporary })
