@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::ffi::c_void;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -33,9 +34,14 @@ pub(crate) struct Allocation {
     /// Where a buffer lies on its device, once a kernel has been asked.
     pub address: OnceLock<u64>,
     pub(super) history: Arc<History>,
-    /// What frees shared virtual memory, when all that [share](Self::share) it are gone.
+    /// What frees shared virtual memory or gives a block back to its pool, when all
+    /// that [share](Self::share) it are gone.
     pub owner: Option<Arc<dyn Any + Send + Sync>>,
 }
+
+// The owner is only ever dropped, so a panic cannot leave it half changed.
+impl UnwindSafe for Allocation {}
+impl RefUnwindSafe for Allocation {}
 
 pub(crate) enum Storage {
     Buffer(ClMem),
@@ -44,6 +50,15 @@ pub(crate) enum Storage {
 
 impl Allocation {
     pub fn from_storage(context: &'static Context, storage: Storage, size: usize) -> Self {
+        Self::with_history(context, storage, size, Arc::default())
+    }
+
+    fn with_history(
+        context: &'static Context,
+        storage: Storage,
+        size: usize,
+        history: Arc<History>,
+    ) -> Self {
         Self {
             context,
             id: fresh_id(),
@@ -53,7 +68,7 @@ impl Allocation {
             has_unset_bytes: AtomicBool::new(false),
             is_exposed: AtomicBool::new(false),
             address: OnceLock::new(),
-            history: Arc::default(),
+            history,
             owner: None,
         }
     }
@@ -88,10 +103,9 @@ impl Allocation {
         let (history, owner) = (Arc::clone(&self.history), self.owner.clone());
         Ok(Self {
             id: self.id,
-            history,
             owner,
             is_variable: self.is_variable,
-            ..Self::from_storage(self.context, storage, self.size)
+            ..Self::with_history(self.context, storage, self.size, history)
         })
     }
 

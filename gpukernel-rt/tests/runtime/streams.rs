@@ -1,5 +1,6 @@
 //! Several streams and threads at once.
 
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -84,7 +85,7 @@ fn events_order_streams_and_measure_time() {
 #[test]
 fn handles_cross_threads() {
     use gpukernel_rt::*;
-    fn shared<T: Send + Sync>() {}
+    fn shared<T: Send + Sync + Unpin + UnwindSafe + RefUnwindSafe>() {}
     shared::<(Stream, Event, Module, Kernel, Variable<u8>, Error, BufferPool)>();
     shared::<(Buffer<u8>, SvmBuffer<u8>, PinnedBuffer<u8>, View<u8>, ViewMut<u8>)>();
     let opened = thread::spawn(Device::open_default).join().unwrap();
