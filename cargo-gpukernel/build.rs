@@ -12,6 +12,13 @@ use std::{env, fs};
 fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-env=TARGET={}", env::var("TARGET")?);
+    // The loader does not search where conda or a build from source puts LLVM.
+    let llvm = env::var("DEP_GPUKERNEL_COMPILER_LLVM_LIBDIR");
+    if let (Ok(folder), Ok(_)) = (llvm, env::var("CARGO_CFG_UNIX")) {
+        for argument in ["-Xlinker", "-rpath", "-Xlinker", &folder] {
+            println!("cargo::rustc-link-arg={argument}");
+        }
+    }
     let sources = match checkout::root() {
         None => "Sources::Registry".to_owned(),
         Some(_) if env::var("PROFILE")? == "debug" => "Sources::Checkout".to_owned(),

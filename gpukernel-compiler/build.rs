@@ -15,6 +15,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rerun-if-changed=prelude");
     // `cc` asks for a target, which cargo gives only to build scripts.
     println!("cargo::rustc-env=TARGET={}", env::var("TARGET")?);
+    let found = (19..=22).find_map(|major| env::var(format!("DEP_LLVM_{major}_LIBDIR")).ok());
+    if let Some(folder) = found {
+        println!("cargo::rustc-env=LLVM_LIBDIR={folder}");
+        println!("cargo::metadata=llvm_libdir={folder}");
+    }
 
     let out = Path::new(&env::var("OUT_DIR")?).join("include");
     if out.exists() {

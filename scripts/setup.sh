@@ -38,6 +38,59 @@ install_packages() {
         fail "cannot install ${missing[*]}; if this release lacks that LLVM, https://apt.llvm.org has it"
 }
 
+# Prints the folder in which LLVM $1 is installed, if it is.
+llvm_prefix() {
+    local given=LLVM_SYS_${1}1_PREFIX config
+    for config in "${!given:+${!given}/bin/llvm-config}" llvm-config "llvm-config-$1" "/usr/lib/llvm-$1/bin/llvm-config" \
+        "/usr/lib64/llvm$1/bin/llvm-config" {/opt/homebrew,/usr/local}/opt/llvm{"@$1",}/bin/llvm-config; do
+        [[ $("$config" --version 2>/dev/null) == "$1".* ]] && "$config" --prefix && return
+    done
+    return 1
+}
+
+# Prints the major version of LLVM to build against: that in LLVM, or one whose prefix is given, or one
+# that is installed, or one that the system's packages offer.
+choose_llvm() {
+    local majors=(19 20 21 22) major given
+    if [[ ${LLVM:-} ]]; then
+        [[ " ${majors[*]} " == *" $LLVM "* ]] || fail "LLVM is '$LLVM', and must be one of ${majors[*]}"
+        echo "$LLVM" && return
+    fi
+    for major in "${majors[@]}"; do
+        given=LLVM_SYS_${major}1_PREFIX
+        [[ ${!given:-} ]] && echo "$major" && return
+    done
+    for major in "${majors[@]}"; do
+        llvm_prefix "$major" >/dev/null && echo "$major" && return
+    done
+    if command -v apt-get >/dev/null; then
+        as_root apt-get update -qq >&2 || true
+        for major in "${majors[@]}"; do
+            [[ $(apt-cache madison "llvm-$major-dev") ]] && echo "$major" && return
+        done
+    fi
+    fail "LLVM 19, 20, 21 or 22 is needed, with clang; https://apt.llvm.org has it for Debian and Ubuntu"
+}
+
+# Installs LLVM, clang and the named programs of LLVM's. It sets llvm to the major version, and with_llvm
+# to cargo's flags for it.
+set_up_llvm() {
+    local prefix
+    llvm=$(choose_llvm) || exit
+    with_llvm=(--no-default-features --features "llvm$llvm")
+    # So that a script shares what it builds with plain cargo.
+    [[ $llvm != 19 ]] || with_llvm=(--features default)
+    prefix=$(llvm_prefix "$llvm") || prefix=/usr/lib/llvm-$llvm
+    if [[ $prefix == /usr/lib/llvm-$llvm ]]; then
+        install_packages "clang-$llvm" "llvm-$llvm-dev" "libpolly-$llvm-dev" "${@/%/-$llvm}"
+    else
+        export "LLVM_SYS_${llvm}1_PREFIX=$prefix"
+        # Build scripts and tests link LLVM too, and must find it when they run.
+        [[ $prefix == /usr || ${RUSTFLAGS:-} == *"$prefix/lib"* ]] ||
+            export RUSTFLAGS="${RUSTFLAGS:-} -Clink-arg=-Wl,-rpath,$prefix/lib"
+    fi
+}
+
 # Thrust, CUB and libcu++, from NVIDIA's wheel, into a folder where the tool looks for them: the
 # machine's if this user may write there. The wheel holds only headers, so any platform's will do.
 set_up_cccl() {
@@ -52,20 +105,20 @@ set_up_cccl() {
         --only-binary=:all: --platform manylinux2014_x86_64 --target "$folder" "$release"
 }
 
-# Everything needed to build the tool against LLVM $1 and to run kernels on the CPU.
+# Everything needed to build the tool and to run kernels on the CPU, and the named packages.
 set_up() {
     command -v cargo >/dev/null || fail "cargo is not on PATH; https://rustup.rs installs Rust"
-    install_packages "clang-$1" "llvm-$1-dev" "libpolly-$1-dev" libzstd-dev zlib1g-dev g++ \
-        ocl-icd-libopencl1 pocl-opencl-icd "${@:2}"
+    set_up_llvm
+    install_packages libzstd-dev zlib1g-dev g++ ocl-icd-libopencl1 pocl-opencl-icd "$@"
     set_up_cccl || echo "warning: kernels that include Thrust, CUB or libcu++ will not compile" >&2
 }
 
-# What `set_up 19` installs, and an optimised tool, for those who compile many kernels. It sets TOOL,
+# What `set_up` installs, and an optimised tool, for those who compile many kernels. It sets TOOL,
 # unless that names a tool already.
 set_up_tool() {
-    set_up 19
+    set_up
     [[ ${TOOL:-} ]] && return
-    cargo build --release --package cargo-gpukernel
+    cargo build --release --package cargo-gpukernel "${with_llvm[@]}"
     TOOL=$target/release/cargo-gpukernel
 }
 
@@ -93,7 +146,8 @@ set_up_gpu_compilers() {
 
 # What `set_up` installs, and what only the tests need. It sets venv to a Python environment.
 set_up_tests() {
-    set_up "$1" oclgrind libeigen3-dev libcub-dev git make cmake shellcheck python3-venv
+    set_up oclgrind libeigen3-dev libcub-dev git make cmake shellcheck python3-venv
+    set_up_llvm clangd
     mkdir -p "$target"
     set_up_gpu_compilers
     venv=$target/venv

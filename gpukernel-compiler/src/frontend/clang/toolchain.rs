@@ -1,6 +1,6 @@
 //! Finds the clang of the LLVM that was linked. Another major's IR may not be readable.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
@@ -64,15 +64,16 @@ fn find() -> Result<Toolchain, Diagnostic> {
 }
 
 fn usual_places(major: u32) -> Vec<PathBuf> {
-    let linked = option_env!("LLVM_SYS_191_PREFIX").or(option_env!("LLVM_SYS_221_PREFIX"));
-    let prefixes = linked.map(str::to_owned).into_iter().chain([
+    let linked = option_env!("LLVM_LIBDIR").and_then(|folder| Path::new(folder).parent());
+    let packaged = [
         format!("/usr/lib/llvm-{major}"),
         format!("/usr/lib64/llvm{major}"),
         format!("/usr/lib/llvm{major}"),
         format!("/opt/homebrew/opt/llvm@{major}"),
         format!("/usr/local/opt/llvm@{major}"),
-    ]);
-    let installed = prefixes.map(|prefix| PathBuf::from(prefix).join("bin/clang"));
+    ];
+    let prefixes = linked.into_iter().chain(packaged.iter().map(Path::new));
+    let installed = prefixes.map(|prefix| prefix.join("bin/clang"));
     let on_path = [format!("clang-{major}").into(), "clang".into()];
     installed.filter(|path| path.exists()).chain(on_path).collect()
 }
