@@ -103,50 +103,64 @@ static GK_NOINLINE void gk_simd_scatter_8(private gk_simd_transfer *transfer) { 
 #define GK_SIMD_NEIGHBOURS(space, T, pointer) \
     (*({ typedef T##16 __attribute__((may_alias, aligned(1))) gk_vector; (space gk_vector *)pointer; }))
 #define GK_SIMD_LOAD_SOME(load, space, T, pointer, mask) \
-    (GK_SIMD_ALL(mask) ? GK_SIMD_NEIGHBOURS(space, T, pointer) : GK_SIMD_LOAD_MASKED(load, T, pointer, mask))
+    (GK_SIMD_ALL(mask) ? GK_SIMD_NEIGHBOURS(space, T, pointer) : __builtin_astype(load(T, GK_EXPOSE(pointer), mask), T##16))
 #define GK_SIMD_STORE_SOME(store, space, T, pointer, mask, what) \
-    if (GK_SIMD_ALL(mask)) GK_SIMD_NEIGHBOURS(space, T, pointer) = what; else GK_SIMD_STORE_MASKED(store, T, pointer, mask, what)
+    if (GK_SIMD_ALL(mask)) GK_SIMD_NEIGHBOURS(space, T, pointer) = what; else store(T, GK_EXPOSE(pointer), mask, what)
+
+#define GK_SIMD_ADDRESSES(T, address) (address + sizeof(T) * __builtin_convertvector(GK_SIMD_RAMP, ulong16))
+#define GK_SIMD_LOAD_BY_CALL(gather, T, address, mask) GK_SIMD_GATHER_BY_CALL(gather, T, GK_SIMD_ADDRESSES(T, address), mask)
+#define GK_SIMD_STORE_BY_CALL(scatter, T, address, mask, what) GK_SIMD_SCATTER(scatter, T, GK_SIMD_ADDRESSES(T, address), mask, what)
 
 #if GK_SIMD_MASKS
-#define GK_SIMD_LOAD_MASKED(load, T, pointer, mask) __builtin_astype(load(GK_EXPOSE(pointer), GK_SIMD_BITS(mask)), T##16)
-#define GK_SIMD_STORE_MASKED(store, T, pointer, mask, what) store(GK_EXPOSE(pointer), GK_SIMD_BITS(mask), what)
+#define GK_SIMD_LOAD_SOME_1(T, address, mask) __builtin_ia32_loaddquqi128_mask((private void *)address, (char16)(0), GK_SIMD_BITS(mask))
+#define GK_SIMD_STORE_SOME_1(T, address, mask, what) __builtin_ia32_storedquqi128_mask((private void *)address, as_char16(what), GK_SIMD_BITS(mask))
 #else
-#define GK_SIMD_ADDRESSES(T, pointer) (GK_EXPOSE(pointer) + sizeof(T) * __builtin_convertvector(GK_SIMD_RAMP, ulong16))
-#define GK_SIMD_LOAD_MASKED(gather, T, pointer, mask) GK_SIMD_GATHER_BY_CALL(gather, T, GK_SIMD_ADDRESSES(T, pointer), mask)
-#define GK_SIMD_STORE_MASKED(scatter, T, pointer, mask, what) GK_SIMD_SCATTER(scatter, T, GK_SIMD_ADDRESSES(T, pointer), mask, what)
+#define GK_SIMD_LOAD_SOME_1(T, address, mask) GK_SIMD_LOAD_BY_CALL(gk_simd_gather_1, T, address, mask)
+#define GK_SIMD_STORE_SOME_1(T, address, mask, what) GK_SIMD_STORE_BY_CALL(gk_simd_scatter_1, T, address, mask, what)
 #endif
 
 #if GK_SIMD_MASKS
-#define GK_SIMD_LOAD_SOME_1(address, bits) __builtin_ia32_loaddquqi128_mask((private void *)address, (char16)(0), bits)
-#define GK_SIMD_STORE_SOME_1(address, bits, what) __builtin_ia32_storedquqi128_mask((private void *)address, as_char16(what), bits)
+#define GK_SIMD_LOAD_SOME_2(T, address, mask) __builtin_ia32_loaddquhi256_mask((private void *)address, (short16)(0), GK_SIMD_BITS(mask))
+#define GK_SIMD_STORE_SOME_2(T, address, mask, what) __builtin_ia32_storedquhi256_mask((private void *)address, as_short16(what), GK_SIMD_BITS(mask))
 #else
-#define GK_SIMD_LOAD_SOME_1 gk_simd_gather_1
-#define GK_SIMD_STORE_SOME_1 gk_simd_scatter_1
+#define GK_SIMD_LOAD_SOME_2(T, address, mask) GK_SIMD_LOAD_BY_CALL(gk_simd_gather_2, T, address, mask)
+#define GK_SIMD_STORE_SOME_2(T, address, mask, what) GK_SIMD_STORE_BY_CALL(gk_simd_scatter_2, T, address, mask, what)
 #endif
 
+// AVX2 has masks for words, and takes them as vectors.
 #if GK_SIMD_MASKS
-#define GK_SIMD_LOAD_SOME_2(address, bits) __builtin_ia32_loaddquhi256_mask((private void *)address, (short16)(0), bits)
-#define GK_SIMD_STORE_SOME_2(address, bits, what) __builtin_ia32_storedquhi256_mask((private void *)address, as_short16(what), bits)
+#define GK_SIMD_LOAD_SOME_4(T, address, mask) __builtin_ia32_loaddqusi512_mask((private void *)address, (int16)(0), GK_SIMD_BITS(mask))
+#define GK_SIMD_STORE_SOME_4(T, address, mask, what) __builtin_ia32_storedqusi512_mask((private void *)address, as_int16(what), GK_SIMD_BITS(mask))
+#elif GK_SIMD_LEVEL == 1
+#define GK_SIMD_LOAD_SOME_4(T, address, mask) ((float16)( \
+    __builtin_ia32_maskloadps256((private void *)address, as_int16(mask).lo), __builtin_ia32_maskloadps256((private void *)(address + 32), as_int16(mask).hi)))
+#define GK_SIMD_STORE_SOME_4(T, address, mask, what) ( \
+    __builtin_ia32_maskstoreps256((private void *)address, as_int16(mask).lo, as_float16(what).lo), \
+    __builtin_ia32_maskstoreps256((private void *)(address + 32), as_int16(mask).hi, as_float16(what).hi))
 #else
-#define GK_SIMD_LOAD_SOME_2 gk_simd_gather_2
-#define GK_SIMD_STORE_SOME_2 gk_simd_scatter_2
-#endif
-
-#if GK_SIMD_MASKS
-#define GK_SIMD_LOAD_SOME_4(address, bits) __builtin_ia32_loaddqusi512_mask((private void *)address, (int16)(0), bits)
-#define GK_SIMD_STORE_SOME_4(address, bits, what) __builtin_ia32_storedqusi512_mask((private void *)address, as_int16(what), bits)
-#else
-#define GK_SIMD_LOAD_SOME_4 gk_simd_gather_4
-#define GK_SIMD_STORE_SOME_4 gk_simd_scatter_4
+#define GK_SIMD_LOAD_SOME_4(T, address, mask) GK_SIMD_LOAD_BY_CALL(gk_simd_gather_4, T, address, mask)
+#define GK_SIMD_STORE_SOME_4(T, address, mask, what) GK_SIMD_STORE_BY_CALL(gk_simd_scatter_4, T, address, mask, what)
 #endif
 
 #if GK_SIMD_MASKS
 #define GK_SIMD_LOAD_HALF(address, bits) as_double8(__builtin_ia32_loadupd512_mask((private void *)(address), (double8)(0), bits))
-#define GK_SIMD_LOAD_SOME_8(address, bits) ((double16)(GK_SIMD_LOAD_HALF(address, bits), GK_SIMD_LOAD_HALF(address + 64, bits >> 8)))
+#define GK_SIMD_LOAD_SOME_8(T, address, mask) \
+    ((double16)(GK_SIMD_LOAD_HALF(address, GK_SIMD_BITS(mask)), GK_SIMD_LOAD_HALF(address + 64, GK_SIMD_BITS(mask) >> 8)))
 #define GK_SIMD_STORE_HALF(address, bits, what) __builtin_ia32_storeupd512_mask((private void *)(address), what, bits)
-#define GK_SIMD_STORE_SOME_8(address, bits, what) \
-    (GK_SIMD_STORE_HALF(address, bits, as_double16(what).lo), GK_SIMD_STORE_HALF(address + 64, bits >> 8, as_double16(what).hi))
+#define GK_SIMD_STORE_SOME_8(T, address, mask, what) \
+    (GK_SIMD_STORE_HALF(address, GK_SIMD_BITS(mask), as_double16(what).lo), GK_SIMD_STORE_HALF(address + 64, GK_SIMD_BITS(mask) >> 8, as_double16(what).hi))
+#elif GK_SIMD_LEVEL == 1
+#define GK_SIMD_LOAD_QUARTER(address, mask, part) \
+    __builtin_ia32_maskloadpd256((private void *)(address), __builtin_convertvector(as_int16(mask).part, long4))
+#define GK_SIMD_LOAD_SOME_8(T, address, mask) ((double16)( \
+    GK_SIMD_LOAD_QUARTER(address, mask, lo.lo), GK_SIMD_LOAD_QUARTER(address + 32, mask, lo.hi), \
+    GK_SIMD_LOAD_QUARTER(address + 64, mask, hi.lo), GK_SIMD_LOAD_QUARTER(address + 96, mask, hi.hi)))
+#define GK_SIMD_STORE_QUARTER(address, mask, what, part) \
+    __builtin_ia32_maskstorepd256((private void *)(address), __builtin_convertvector(as_int16(mask).part, long4), as_double16(what).part)
+#define GK_SIMD_STORE_SOME_8(T, address, mask, what) ( \
+    GK_SIMD_STORE_QUARTER(address, mask, what, lo.lo), GK_SIMD_STORE_QUARTER(address + 32, mask, what, lo.hi), \
+    GK_SIMD_STORE_QUARTER(address + 64, mask, what, hi.lo), GK_SIMD_STORE_QUARTER(address + 96, mask, what, hi.hi))
 #else
-#define GK_SIMD_LOAD_SOME_8 gk_simd_gather_8
-#define GK_SIMD_STORE_SOME_8 gk_simd_scatter_8
+#define GK_SIMD_LOAD_SOME_8(T, address, mask) GK_SIMD_LOAD_BY_CALL(gk_simd_gather_8, T, address, mask)
+#define GK_SIMD_STORE_SOME_8(T, address, mask, what) GK_SIMD_STORE_BY_CALL(gk_simd_scatter_8, T, address, mask, what)
 #endif

@@ -44,9 +44,8 @@
 #define GK_SIMD_STORE_double GK_SIMD_STORE_SOME_8
 #define GK_SIMD_SPREAD(part, place) (16 * part + place) / gk_spacing % 16
 #define GK_SIMD_STORE_PART(T, pointer, data, part) \
-    if (part < gk_spacing) GK_SIMD_STORE_##T((GK_EXPOSE(pointer) + 16 * part * sizeof(T)), \
-        (ushort)((gk_spacing == 2 ? 0x55555555 : gk_spacing == 3 ? 0x249249249249 : 0x1111111111111111) >> 16 * part), \
-        GK_SIMD_SHUFFLE(data, data, GK_SIMD_SPREAD, part));
+    if (part < gk_spacing) GK_SIMD_STORE_##T(T, (GK_EXPOSE(pointer) + 16 * part * sizeof(T)), \
+        ((GK_SIMD_RAMP + 16 * part) % (uint)gk_spacing == 0), GK_SIMD_SHUFFLE(data, data, GK_SIMD_SPREAD, part));
 #define GK_SIMD_STORE_STRIDED(space, T, pointer, stride, data) { \
     GK_SIMD_POINTER(space, T) GK_SIMD_CLOSE(T, stride) \
     if (gk_is_close) { \

@@ -217,3 +217,26 @@ ENTRY(narrow_gathers) {
     if (h & 3) h = stir(h, ((const u16*)in)[h >> 25]);
     return stir(stir(h, 1), 2);
 }
+
+// Tests in loops that the first and the last lane pass, though the lanes between them do not.
+ENTRY(guards) {
+    int x = threadIdx.x;
+    unsigned h = 0;
+    for (int d = -20; d <= n; ++d) {
+        int column = x + d;
+        unsigned word = 1;
+        if (column >= 0 && column < 40 && d != 3) word = in[column];
+        h = stir(h, word);
+        if (!(column < 2 || 50 - 2 * x <= d)) word = in[column + 7];
+        h = stir(h, word);
+        // The two ends lie either side of where the numbers wrap.
+        if (unsigned(column) + 8u >= 3u) word = in[x + 2];
+        h = stir(h, word);
+        if (int(0x7ffffff8u + unsigned(column)) < 0x7ffffffd) word = in[x + 3];
+        else word = in[x + 4] + 1;
+        h = stir(h, word);
+        if (x % 3 == 0) continue;
+        if (3 * x > x + d + 20) extra[g] += word;
+    }
+    return h;
+}

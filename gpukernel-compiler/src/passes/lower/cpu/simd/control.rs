@@ -4,10 +4,11 @@
 //! to it. An edge only records who takes it and what they pass, until its target's turn.
 
 use std::collections::BTreeMap;
-use std::mem::take;
+use std::mem::replace;
 
 use super::Twin;
 use super::compute::Form;
+use super::guards::Guard;
 use super::shapes::Shape;
 use super::structure::Level;
 use crate::ir::*;
@@ -28,22 +29,27 @@ pub enum Pending {
 impl Twin<'_> {
     /// Emits a node whose lanes and parameters are set, and all that it dominates.
     pub(super) fn node(&mut self, level: &Level, index: usize) {
-        let (node, mask) = (&level.nodes[index], self.mask);
-        match &node.inner {
+        let (mask, mut done) = (self.mask, None);
+        match &level.nodes[index].inner {
             Some(inner) => self.inner_loop(inner),
-            None => self.block(node.head),
+            None => done = self.block(level, index),
         }
-        for child in level.children(index) {
-            let head = level.nodes[child].head;
-            let arrived = self.take(Pending::Arrived(head), Ty::Bool);
-            self.receive(head);
-            self.mask = if self.shapes.is_partial(head) { arrived } else { mask };
-            if level.is_certain(child) || self.is_short_arm(level, child) {
-                self.node(level, child);
-            } else {
-                let any = self.any(arrived);
-                self.only_if(any, |this| this.node(level, child));
-            }
+        self.mask = mask;
+        for child in level.children(index).filter(|&child| Some(child) != done) {
+            self.child(level, child);
+        }
+    }
+
+    fn child(&mut self, level: &Level, index: usize) {
+        let (head, mask) = (level.nodes[index].head, self.mask);
+        let arrived = self.take(Pending::Arrived(head), Ty::Bool);
+        self.receive(head);
+        self.mask = if self.shapes.is_partial(head) { arrived } else { mask };
+        if level.is_certain(index) || self.is_short_arm(level, index) {
+            self.node(level, index);
+        } else {
+            let any = self.any(arrived);
+            self.either(any, |this| this.node(level, index), |_| ());
         }
         self.mask = mask;
     }
@@ -62,10 +68,32 @@ impl Twin<'_> {
             && block.insts.iter().all(is_cheap)
     }
 
-    fn block(&mut self, id: BlockId) {
+    /// Returns the child that it has emitted too, if the block ends with a guard.
+    fn block(&mut self, level: &Level, index: usize) -> Option<usize> {
+        let id = level.nodes[index].head;
         let block = &self.source.m.blocks[id];
         self.block = id;
         block.insts.iter().for_each(|inst| self.instruction(inst));
+        let Some(Guard { arm, edge, is_open }) = self.guard(level, index) else {
+            self.leave(id);
+            return None;
+        };
+        let all_pass = |this: &mut Self| {
+            let (edge, always) = (&block.term.edges[edge], this.b.constant(Ty::Bool, 1));
+            this.edge(id, edge, always);
+            this.pending.remove(&Pending::Arrived(edge.target));
+            this.receive(edge.target);
+            this.node(level, arm);
+        };
+        self.either(is_open, all_pass, |this| {
+            this.leave(id);
+            this.child(level, arm);
+        });
+        Some(arm)
+    }
+
+    fn leave(&mut self, id: BlockId) {
+        let block = &self.source.m.blocks[id];
         let selector = block.term.args.first().map(|&arg| self.all(arg));
         let mut rest = self.b.constant(Ty::Bool, 1);
         for (index, edge) in block.term.edges.iter().enumerate() {
@@ -238,26 +266,36 @@ impl Twin<'_> {
         }
     }
 
-    /// Emits `then` under a scalar condition, and merges what it has recorded.
-    fn only_if(&mut self, condition: Value, then: impl FnOnce(&mut Self)) {
+    /// Emits the two sides of a scalar condition, and merges what they have recorded.
+    fn either(
+        &mut self,
+        condition: Value,
+        then: impl FnOnce(&mut Self),
+        otherwise: impl FnOnce(&mut Self),
+    ) {
         let [taken, skipped, after] = [(); 3].map(|()| self.b.m.new_block(&[]));
         self.b.end(Terminator::branch(condition, taken, skipped), taken);
         let before = self.pending.clone();
         then(self);
-        let mut changed: BTreeMap<_, _> = take(&mut self.pending);
-        changed.retain(|what, value| before.get(what) != Some(value));
-        self.pending = before;
+        let first = replace(&mut self.pending, before.clone());
+        let first_end = replace(&mut self.b.block, skipped);
+        otherwise(self);
+        let second = replace(&mut self.pending, before);
 
-        let new: Vec<_> = changed.values().copied().collect();
-        let old: Vec<_> =
-            changed.iter().map(|(&what, &it)| self.take(what, self.b.ty(it))).collect();
+        let recorded = first.iter().chain(&second);
+        let changed = recorded.filter(|&(what, value)| self.pending.get(what) != Some(value));
+        let changed: BTreeMap<_, _> = changed.map(|(&what, &it)| (what, self.b.ty(it))).collect();
+        let [first, second] = [first, second].map(|side| {
+            let value = |(what, &ty)| side.get(what).copied().unwrap_or(self.b.constant(ty, 0));
+            Vec::from_iter(changed.iter().map(value))
+        });
         let is_vector = |value: Value| self.b.m.is_vector(value);
         let types =
-            new.iter().zip(&old).map(|(&a, &b)| (self.b.ty(a), is_vector(a) || is_vector(b)));
+            first.iter().zip(&second).map(|(&a, &b)| (self.b.ty(a), is_vector(a) || is_vector(b)));
         self.give_params(after, &types.collect::<Vec<_>>());
-        let edge = self.edge_to(after, &new);
-        self.b.end(Terminator::jump(edge), skipped);
-        let edge = self.edge_to(after, &old);
+        let edge = self.edge_to(after, &second);
+        self.b.end(Terminator::jump(edge), first_end);
+        let edge = self.edge_to(after, &first);
         let merged = self.b.end(Terminator::jump(edge), after);
         self.pending.extend(changed.into_keys().zip(merged));
     }

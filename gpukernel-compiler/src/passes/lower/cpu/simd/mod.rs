@@ -12,6 +12,7 @@ mod compute;
 mod control;
 mod cost;
 mod division;
+mod guards;
 mod locals;
 mod prefetch;
 mod shapes;

@@ -18,7 +18,7 @@ const MOST_VALUES: usize = 96;
 /// What moves an address on.
 #[derive(Clone, Copy)]
 enum Motion {
-    /// The counters of the loop with this header, which is around the loop over threads.
+    /// The counters of the loop with this header.
     Rounds(BlockId),
     Blocks(u64),
 }
@@ -32,12 +32,14 @@ impl Twin<'_> {
         }
         let around =
             source.cfg.loops.iter().rev().filter(|each| source.cfg.contains(each, row.header));
-        // A window that slides in an inner loop has mostly been read by the threads before.
-        let slides = source.cfg.loop_of(self.block) != Some(row.header);
-        let mut rounds = around
-            .skip(row.index.len())
-            .filter(|_| !slides)
-            .map(|each| Motion::Rounds(each.header));
+        let headers: Vec<_> = match source.cfg.loop_of(self.block).filter(|&it| it != row.header) {
+            None => around.skip(row.index.len()).map(|each| each.header).collect(),
+            // A window that slides in an inner loop has mostly been read by the threads before.
+            Some(_) if self.is_full() => Vec::new(),
+            // Where threads have parted, as at the edge of a grid, every loop is an inner one.
+            Some(inner) => vec![inner],
+        };
+        let mut rounds = headers.into_iter().map(Motion::Rounds);
         let in_rounds =
             rounds.find_map(|motion| self.moved(pointer, motion, &mut FxHashMap::default()));
         // A block with a loop touches more, and takes longer.
@@ -86,7 +88,8 @@ impl Twin<'_> {
                 counter_step(defs, value).filter(is_ready).map(|step| {
                     let step = self.first(step);
                     let distance = self.b.int_by(IntOp::Mul, step, AHEAD);
-                    self.b.int(IntOp::Add, value, distance)
+                    let counter = self.first(value);
+                    self.b.int(IntOp::Add, counter, distance)
                 })
             }
             _ => self.arithmetic(value).cloned().and_then(|inst| {
