@@ -184,7 +184,8 @@ fn a_fault_planted_in_the_generated_code_is_caught() {
     for program in &mut subject.artifact.kernels[0].programs {
         let text = String::from_utf8(program.source.unpack().unwrap()).unwrap();
         // A ballot gets the vote of lane 0 wrong.
-        let faulty = text.replace("value << lane", "(value ^ (lane == 0)) << lane");
+        let faulty = (text.replace("value << lane", "(value ^ (lane == 0)) << lane"))
+            .replace("GK_LANES_WITH(values, 1u)", "(GK_LANES_WITH(values, 1u) ^ 1u)");
         program.source = Text::new(faulty);
     }
     for lowering in LOWERINGS {
