@@ -30,6 +30,7 @@ pub(super) mod sealed {
     message = "expected device memory that holds `{T}`, found `{Self}`",
     label = "the kernel's parameter is `&[{T}]`",
     note = "pass `&buffer`, `buffer.slice(range)` or `buffer.aliased()`, of a `Buffer<{T}>`",
+    note = "`buffer.slice(..).cast().unwrap()` views a buffer of another element as this one",
     note = "`NULL` and `None` need the parameter to be declared as an `Option`"
 )]
 pub trait SliceArg<T>: sealed::Points<T> {}
@@ -40,6 +41,7 @@ pub trait SliceArg<T>: sealed::Points<T> {}
     message = "expected mutable device memory that holds `{T}`, found `{Self}`",
     label = "the kernel's parameter is `&mut [{T}]`",
     note = "pass `&mut buffer`, `buffer.slice_mut(range)` or `buffer.aliased()`, of a `Buffer<{T}>`",
+    note = "`buffer.slice_mut(..).cast().unwrap()` views a buffer of another element as this one",
     note = "`NULL` and `None` need the parameter to be declared as an `Option`"
 )]
 pub trait SliceMutArg<T>: sealed::Points<T> {}
@@ -50,6 +52,7 @@ pub trait SliceMutArg<T>: sealed::Points<T> {}
     message = "expected device memory that holds `{T}`, or null, found `{Self}`",
     label = "the kernel reads `{T}`s through this pointer",
     note = "pass `&buffer`, `buffer.slice(range)`, `Some(&buffer)`, `None` or `NULL`",
+    note = "`buffer.slice(..).cast().unwrap()` views a buffer of another element as this one",
     note = "an `Option` of a view goes through `Ptr::from`"
 )]
 pub trait NullableArg<T>: sealed::Points<T> {}
@@ -60,6 +63,7 @@ pub trait NullableArg<T>: sealed::Points<T> {}
     message = "expected mutable device memory that holds `{T}`, or null, found `{Self}`",
     label = "the kernel may write `{T}`s through this pointer",
     note = "pass `&mut buffer`, `buffer.slice_mut(range)`, `Some(&mut buffer)`, `None` or `NULL`",
+    note = "`buffer.slice_mut(..).cast().unwrap()` views a buffer of another element as this one",
     note = "an `Option` of a view goes through `PtrMut::from`"
 )]
 pub trait NullableMutArg<T>: sealed::Points<T> {}

@@ -15,6 +15,14 @@ impl<'a> Matcher<'a> {
         fits
     }
 
+    /// A launch by name has no declaration to change, and shows only the problem.
+    pub(super) const fn suggest_cast(&mut self) -> bool {
+        if self.is_by_size {
+            self.problem.write("; a view's `cast` gives the same bytes another element type", &[]);
+        }
+        false
+    }
+
     /// An array of `element` stands for memory that holds the C++ type of this index.
     pub(super) const fn elements_in_memory(&mut self, element: &Shape, ty: usize) -> bool {
         let ty = &self.types[ty];

@@ -73,7 +73,7 @@ impl<'a> Matcher<'a> {
                     && self.plan(Step::integer(place.offset, ty.size))
             }
             (&Kind::View(element, grant), &cxx::Kind::Pointer(pointee, constness)) => {
-                self.pointee(element, pointee)
+                (self.pointee(element, pointee) || self.suggest_cast())
                     && self.constness(shape, grant, (pointee, constness), place)
                     && self.plan_pointer(place.slot, self.types[pointee].align)
             }

@@ -94,7 +94,11 @@ fn a_wrong_number_size_or_constness_is_refused() -> Result<()> {
     let (integers, mut out) =
         (Buffer::<i32>::zeroed(&stream, 4)?, Buffer::<f32>::zeroed(&stream, 1)?);
     let cases = [
-        ("vectors", Arg::from(&integers), "`i32`, but its type in C++ is `float4`"),
+        (
+            "vectors",
+            Arg::from(&integers),
+            "`i32`, but its type in C++ is `float4`; a view's `cast`",
+        ),
         ("pair", Arg::from([1f32; 3]), "`[f32; 3]`, but its type in C++ is `Pair`"),
         ("pair", Arg::from(1f64), "`f64`, but its type in C++ is `Pair`"),
         ("pair", Arg::fields([1.into(), 2.into()]), "`i32`, but its type in C++ is `float`"),
