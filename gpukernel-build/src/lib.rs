@@ -17,6 +17,8 @@ mod request;
 pub mod store;
 mod unit;
 pub mod warnings;
+mod written;
 
 pub use batch::*;
 pub use request::*;
+pub use written::{Link, Written};

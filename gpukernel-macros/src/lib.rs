@@ -27,6 +27,7 @@ use syn::{DeriveInput, parse_macro_input};
 /// | `source = "kernels/a.cu"` | The file, relative to `Cargo.toml`. `${VAR}` is expanded. |
 /// | `code = r#"..."#` | CUDA text, instead of a file. |
 /// | `name = "scale<float, 4>"` | On a `fn`: the C++ name, if it differs. Instantiates templates. |
+/// | `instances(T = [f32, f16], N = [1, 4])` | On a generic `fn`: the instances to compile. |
 /// | `only = ["affine_*"]` | On a `mod`: the kernels to compile. |
 /// | `specialize = ["radius"]` | On a `mod`: the parameters to treat as `#[specialize]`. |
 /// | `defines = ["N=4"]`, `include = ["dir"]` | Macros and include folders. |

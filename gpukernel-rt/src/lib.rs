@@ -55,7 +55,7 @@ pub use config::{Dim3, LaunchConfig};
 pub use device::{DeviceKind, Limits};
 pub use error::{Error, ErrorKind, Fault, FaultKind, Result};
 pub use launch::Lowering;
-pub use module::{Arg, Kernel, Module, Variable};
+pub use module::{Arg, HasInstance, Instance, Kernel, Module, Variable};
 pub use texture::{AddressMode, Extent, FilterMode, Sampler};
 pub use typed::{
     DeviceCopy, DevicePtr, KernelArg, Like, Local, NULL, Null, NullableArg, NullableMutArg, Ptr,
@@ -69,7 +69,7 @@ pub mod __private {
     pub use crate::driver::{MissingIcd, missing_icds};
     pub use crate::launch::Packer;
     pub use crate::memory::RawPointer;
-    pub use crate::module::EmbeddedModule;
+    pub use crate::module::{CompiledInstance, EmbeddedModule};
     pub use crate::profile::record as profile;
     pub use crate::typed::generated::*;
 

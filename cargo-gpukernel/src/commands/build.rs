@@ -185,6 +185,7 @@ fn discover<'m>(
                 {
                     let kernels = Kernels {
                         request,
+                        instance: None,
                         package,
                         target,
                         declared_in: found.file,
@@ -192,7 +193,9 @@ fn discover<'m>(
                             && found.conditions.is_empty()
                             && !options.keep_going,
                     };
-                    kernels.merge_into(&mut wanted);
+                    for kernels in kernels.for_each_of(&found.declaration) {
+                        kernels.merge_into(&mut wanted);
+                    }
                 }
             }
         }

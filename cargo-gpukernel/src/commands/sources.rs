@@ -74,7 +74,8 @@ impl<'a> Compiler<'a> {
         let (mut outcomes, mut pending) = (Vec::new(), Vec::new());
         for &kernels in group {
             let request = &kernels.request;
-            let vendored = self.takes_vendored.then(|| vendored::load(request).transpose());
+            let vendored =
+                self.takes_vendored.then(|| vendored::load(&request.clone().into()).transpose());
             let suits = |entry: &Entry| !entry.depends_on_siblings() || entry.suits(&siblings);
             if let Some(outcome) = vendored.flatten() {
                 self.shell.verbose_status("Vendored", kernels);
@@ -110,6 +111,9 @@ fn siblings(group: &[&Kernels]) -> Siblings {
     let Some(declared) = Declared::scan(&request.root, None) else {
         return Siblings::default();
     };
+    // Only `vendor` asks for a path with a variable, and does so through its link.
     let checked = request.options.checked;
-    declared.survey(request, |it, package| workspace::request(it, package, checked)).siblings
+    declared
+        .survey(request, |it, package| Ok(workspace::written(it, package, checked).linked()))
+        .siblings
 }

@@ -46,7 +46,7 @@ impl Declared {
         let mut guesses = guess(&scan);
         let names = scan.found.iter().map(|found| {
             let (Origin::File(origin) | Origin::Code(origin)) = &found.declaration.attribute.origin;
-            (origin.value(), found.declaration.selection())
+            (origin.value(), found.declaration.selections())
         });
         let digest = format!("{:?} {guesses:?}", names.collect::<Vec<_>>());
         let digest = blake3::hash(digest.as_bytes()).to_string();
@@ -62,11 +62,15 @@ impl Declared {
         request: &Request,
         resolve: impl Fn(&declaration::Declaration, &Package) -> Result<Request, UnsetVariable>,
     ) -> Survey {
-        let all = self
-            .found
-            .iter()
-            .filter_map(|found| Some((found, resolve(&found.declaration, &self.package).ok()?)));
-        let unit: Vec<_> = all.filter(|(_, other)| other.has_source_of(request)).collect();
+        let mut unit = Vec::new();
+        for found in &self.found {
+            if let Ok(first) = resolve(&found.declaration, &self.package)
+                && first.has_source_of(request)
+            {
+                let selections = found.declaration.selections().into_iter();
+                unit.extend(selections.map(|selection| (found, first.with_selection(selection))));
+            }
+        }
         let folders: Vec<_> = (unit.iter().filter(|(_, other)| other == request))
             .map(|(found, _)| self.top_folder(found))
             .collect();

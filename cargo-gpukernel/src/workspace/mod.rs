@@ -14,7 +14,7 @@ use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 use gpukernel_abi::{Artifact, Diagnostic};
 use gpukernel_build::declaration::{self, CHECKED_VARIABLE, Declaration, UnsetVariable};
 use gpukernel_build::render::Sources;
-use gpukernel_build::{Request, Response, Selection, Source};
+use gpukernel_build::{Request, Response, Selection, Source, Written};
 
 pub use configuration::{Configuration, Features};
 pub use declared::Declared;
@@ -40,8 +40,11 @@ pub fn root(package: &Package) -> &Path {
 }
 
 /// What one or more declarations of a package ask for.
+#[derive(Clone)]
 pub struct Kernels<'m> {
     pub request: Request,
+    /// The Rust name of a generic declaration's instance.
+    pub instance: Option<String>,
     pub package: &'m Package,
     pub target: &'m Target,
     /// The first Rust file that declares it.
@@ -51,6 +54,17 @@ pub struct Kernels<'m> {
 }
 
 impl<'m> Kernels<'m> {
+    /// One like this for each selection of `declaration`.
+    pub fn for_each_of(&self, declaration: &Declaration) -> Vec<Self> {
+        let each =
+            declaration.selections().into_iter().enumerate().map(|(index, selection)| Self {
+                request: self.request.with_selection(selection),
+                instance: declaration.instances.get(index).map(|instance| instance.rust.clone()),
+                ..self.clone()
+            });
+        each.collect()
+    }
+
     /// Adds this to a list that has each request once.
     pub fn merge_into(self, list: &mut Vec<Self>) {
         match list.iter_mut().find(|other| other.request == self.request) {
@@ -78,13 +92,17 @@ impl<'m> Kernels<'m> {
 
     /// The artifact, or the errors that the macro is sure to make of this response.
     pub fn outcome<'r>(&self, response: &'r Response) -> Result<&'r Artifact, Vec<Diagnostic>> {
-        match &response.artifact {
-            None => Err(response.diagnostics.clone()),
+        let mut errors = match &response.artifact {
+            None => response.diagnostics.clone(),
             Some(all) if all.kernels.is_empty() && !all.refused.is_empty() => {
-                Err(all.refused.iter().map(|one| one.reason.clone()).collect())
+                all.refused.iter().map(|one| one.reason.clone()).collect()
             }
-            Some(artifact) => Ok(artifact),
+            Some(artifact) => return Ok(artifact),
+        };
+        if let Some(instance) = &self.instance {
+            errors.iter_mut().for_each(|error| declaration::blame_instance(instance, error));
         }
+        Err(errors)
     }
 }
 
@@ -105,9 +123,14 @@ pub fn request(
     package: &declaration::Package,
     checked: bool,
 ) -> Result<Request, UnsetVariable> {
-    declaration.request(package, |name| match name {
-        "CARGO_MANIFEST_DIR" => package.root.to_str().map(str::to_owned),
-        CHECKED_VARIABLE => checked.then(|| "1".to_owned()),
-        _ => None,
-    })
+    written(declaration, package, checked).resolve()
+}
+
+/// That request, with its variables left open.
+pub fn written(
+    declaration: &Declaration,
+    package: &declaration::Package,
+    checked: bool,
+) -> Written {
+    declaration.written(package, |name| (checked && name == CHECKED_VARIABLE).then(|| "1".into()))
 }

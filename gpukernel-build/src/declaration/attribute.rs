@@ -6,12 +6,14 @@ use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::{Error, Expr, ExprLit, Lit, LitStr, Meta, Token};
 
+use super::instances::Table;
 use super::package::Settings;
 use super::{Errors, Item};
 
 pub struct Attribute {
     pub origin: Origin,
     pub name: Option<LitStr>,
+    pub instances: Option<Table>,
     pub only: Option<Vec<LitStr>>,
     /// Each is `parameter` or `kernel::parameter`.
     pub specialize: Vec<LitStr>,
@@ -36,6 +38,7 @@ struct Keys {
     seen: Vec<String>,
     origin: Option<Origin>,
     name: Option<LitStr>,
+    instances: Option<Table>,
     only: Option<Vec<LitStr>>,
     specialize: Vec<LitStr>,
     settings: Settings,
@@ -59,6 +62,7 @@ impl Attribute {
         Ok(Self {
             origin: keys.origin.ok_or_else(|| Error::new(Span::call_site(), missing))?,
             name: keys.name,
+            instances: keys.instances,
             only: keys.only,
             specialize: keys.specialize,
             settings: keys.settings,
@@ -70,23 +74,29 @@ impl Attribute {
         let misplaced = match item {
             Item::Function(_) => vec![
                 (
-                    self.only.as_ref().and_then(|globs| globs.first()),
+                    self.only.as_ref().and_then(|globs| globs.first()).map(LitStr::span),
                     "`only` is for the `mod` form; a `fn` names its kernel with `name = \"...\"`",
                 ),
                 (
-                    self.specialize.first(),
+                    self.specialize.first().map(LitStr::span),
                     "`specialize` is for the `mod` form; in a `fn`, put `#[specialize]` on the \
                      parameter",
                 ),
             ],
-            Item::Module(_) => vec![(
-                self.name.as_ref(),
-                "`name` is for the `fn` form; a `mod` selects kernels with `only = [\"...\"]`",
-            )],
+            Item::Module(_) => vec![
+                (
+                    self.name.as_ref().map(LitStr::span),
+                    "`name` is for the `fn` form; a `mod` selects kernels with `only = [\"...\"]`",
+                ),
+                (
+                    self.instances.as_ref().map(|table| table.span),
+                    "`instances` is for the `fn` form; declare each template with a generic `fn`",
+                ),
+            ],
         };
-        for (value, message) in misplaced {
-            if let Some(value) = value {
-                errors.push(Error::new(value.span(), message));
+        for (span, message) in misplaced {
+            if let Some(span) = span {
+                errors.push(Error::new(span, message));
             }
         }
     }
@@ -107,6 +117,7 @@ impl Keys {
             "source" => self.origin = Some(Origin::File(string(entry)?)),
             "code" => self.origin = Some(Origin::Code(string(entry)?)),
             "name" => self.name = Some(string(entry)?),
+            "instances" => self.instances = Some(Table::parse(entry)?),
             "only" => match strings(entry)? {
                 globs if globs.is_empty() => {
                     return fail("an empty `only` selects nothing; remove it to get all".into());
@@ -121,8 +132,8 @@ impl Keys {
             "fast_math" => self.settings.fast_math = Some(flag(entry)?),
             _ => {
                 return fail(format!(
-                    "unknown key `{key}`; the keys are `source`, `code`, `name`, `defines`, \
-                     `include`, `std`, `arch`, `fast_math`, `only` and `specialize`"
+                    "unknown key `{key}`; the keys are `source`, `code`, `name`, `instances`, \
+                     `defines`, `include`, `std`, `arch`, `fast_math`, `only` and `specialize`"
                 ));
             }
         }

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenStream};
 use syn::spanned::Spanned;
-use syn::{Error, FnArg, Ident, Pat, ReturnType};
+use syn::{Error, FnArg, GenericParam, Ident, Pat, ReturnType};
 
 use super::Errors;
 
@@ -16,7 +16,6 @@ pub struct Function {
     pub attrs: Vec<syn::Attribute>,
     pub vis: syn::Visibility,
     pub ident: Ident,
-    /// Lifetimes only.
     pub generics: syn::Generics,
     pub params: Vec<Parameter>,
     /// The parentheses around the parameters.
@@ -56,6 +55,15 @@ impl Item {
 }
 
 impl Function {
+    /// The parameters that are types or constants.
+    pub fn generic_parameters(&self) -> impl Iterator<Item = (&Ident, &GenericParam)> {
+        self.generics.params.iter().filter_map(|parameter| match parameter {
+            GenericParam::Type(it) => Some((&it.ident, parameter)),
+            GenericParam::Const(it) => Some((&it.ident, parameter)),
+            GenericParam::Lifetime(_) => None,
+        })
+    }
+
     fn new(function: syn::ForeignItemFn) -> syn::Result<Self> {
         let sig = function.sig;
         let mut errors = Errors::default();
@@ -63,16 +71,8 @@ impl Function {
             ReturnType::Type(_, ty) => Some(ty.span()),
             ReturnType::Default => None,
         };
-        let generic = (sig.generics.type_params().map(Spanned::span))
-            .chain(sig.generics.const_params().map(Spanned::span))
-            .next();
         for (span, message) in [
             (returned, "a kernel returns nothing; remove the return type"),
-            (
-                generic,
-                "a declaration cannot be generic; declare each template instance, as in \
-                 `name = \"scale<float, 4>\"`",
-            ),
             (
                 sig.asyncness.map(|word| word.span),
                 "remove `async`: a launch never waits for the device",

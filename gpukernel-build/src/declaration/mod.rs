@@ -3,20 +3,21 @@
 
 mod attribute;
 mod errors;
+mod instances;
 mod item;
 mod package;
-mod path;
 
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
 pub use attribute::{Attribute, Origin};
 pub use errors::Errors;
+pub use instances::{Instance, Rust, Value, blame_instance};
 pub use item::{Function, Item, Parameter};
 pub use package::{Package, PackageError};
-pub use path::UnsetVariable;
 
-use crate::{Options, Request, Selection, Source};
+pub use crate::written::UnsetVariable;
+use crate::{Options, Request, Selection, Source, Written};
 
 /// Set to `1`, this environment variable selects checked mode.
 pub const CHECKED_VARIABLE: &str = "GPUKERNEL_CHECKED";
@@ -25,6 +26,8 @@ pub const CHECKED_VARIABLE: &str = "GPUKERNEL_CHECKED";
 pub struct Declaration {
     pub attribute: Attribute,
     pub item: Item,
+    /// Empty unless the item is a generic function.
+    pub instances: Vec<Instance>,
 }
 
 impl Declaration {
@@ -33,24 +36,33 @@ impl Declaration {
         let mut errors = Errors::default();
         let attribute = errors.keep(Attribute::parse(arguments));
         let item = errors.keep(Item::parse(item));
+        let mut instances = Vec::new();
         if let (Some(attribute), Some(item)) = (&attribute, &item) {
             attribute.check_form(item, &mut errors);
+            if let Item::Function(function) = item {
+                let (table, name) = (attribute.instances.as_ref(), attribute.name.as_ref());
+                instances = errors.keep(instances::of(function, table, name)).unwrap_or_default();
+            }
         }
         errors.finish()?;
         let (attribute, item) = attribute.zip(item).expect("neither part had an error");
-        Ok(Self { attribute, item })
+        Ok(Self { attribute, item, instances })
     }
 
-    /// What to compile, with the package's defaults filled in and each `${VAR}` read from `env`.
+    /// The request for the first of [`Self::selections`], with each `${VAR}` read from `env`.
     pub fn request(
         &self,
         package: &Package,
         env: impl Fn(&str) -> Option<String>,
     ) -> Result<Request, UnsetVariable> {
+        self.written(package, env).resolve()
+    }
+
+    /// The request for the first of [`Self::selections`], with the package's defaults filled in.
+    pub fn written(&self, package: &Package, env: impl Fn(&str) -> Option<String>) -> Written {
         let (own, defaults) = (&self.attribute.settings, &package.defaults);
-        let span = self.attribute.origin.span();
         let source = match &self.attribute.origin {
-            Origin::File(file) => Source::File(path::expand(&file.value(), span, &env)?),
+            Origin::File(file) => Source::File(file.value().into()),
             Origin::Code(code) => Source::Code(code.value()),
         };
         let inherited = defaults.defines.iter().filter(|default| {
@@ -60,15 +72,14 @@ impl Declaration {
         let include = own.include.iter().chain(&defaults.include);
         let options = Options {
             defines: inherited.chain(&own.defines).cloned().collect(),
-            include: include
-                .map(|folder| path::expand(folder, span, &env))
-                .collect::<Result<_, _>>()?,
+            include: include.map(Into::into).collect(),
             std: own.std.clone().or_else(|| defaults.std.clone()),
             arch: own.arch.clone().or_else(|| defaults.arch.clone()),
             fast_math: own.fast_math.or(defaults.fast_math).unwrap_or(false),
             checked: env(CHECKED_VARIABLE).as_deref() == Some("1"),
         };
-        Ok(Request { root: package.root.clone(), source, selection: self.selection(), options })
+        let selection = self.selections().swap_remove(0);
+        Written::new(&Request { root: package.root.clone(), source, selection, options }, env)
     }
 
     /// Its Rust name.
@@ -79,7 +90,15 @@ impl Declaration {
         }
     }
 
-    pub fn selection(&self) -> Selection {
+    /// One for each instance, or else one.
+    pub fn selections(&self) -> Vec<Selection> {
+        match &self.instances[..] {
+            [] => vec![self.selection()],
+            all => all.iter().map(|instance| Selection::Named(instance.cxx.clone())).collect(),
+        }
+    }
+
+    fn selection(&self) -> Selection {
         let Attribute { name, only, .. } = &self.attribute;
         match (&self.item, name, only) {
             (Item::Function(_), Some(name), _) => Selection::Named(name.value()),

@@ -53,6 +53,46 @@ fn an_unknown_package_key_is_an_error() {
 
 #[test]
 fn every_mistake_is_reported() {
-    let error = parse("src = \"a.cu\", std = 17", "fn f<T>(x: T) -> i32;").err();
+    let error = parse("src = \"a.cu\", std = 17", "const fn f(x: i32) -> i32;").err();
     assert_eq!(error.unwrap().into_iter().count(), 4);
+}
+
+fn names(keys: &str, item: &str) -> Vec<String> {
+    let declaration = parse(&format!("code = \"\", {keys}"), item).unwrap();
+    declaration.instances.into_iter().map(|instance| instance.cxx).collect()
+}
+
+#[test]
+fn lists_multiply_and_tuples_do_not() {
+    let keys = "instances((N, A) = [(1, f32), (0x10, i64)], T = [u8, ::half::bf16])";
+    assert_eq!(
+        names(keys, "fn k<'a, T, A, const N: u32>();"),
+        [
+            "k<unsigned char, float, 1>",
+            "k<__nv_bfloat16, float, 1>",
+            "k<unsigned char, long long, 16>",
+            "k<__nv_bfloat16, long long, 16>",
+        ]
+    );
+}
+
+#[test]
+fn arguments_are_spelt_as_in_cxx() {
+    for (rust, cxx) in [
+        ("[f32; 4]", "float4"),
+        ("[half::f16; 2]", "__half2"),
+        ("[u64; 2]", "ulonglong2"),
+        ("ops::Pair<'_, [u8; 3], 4, true>", "Pair<uchar3, 4, true>"),
+        ("DevicePtr<usize>", "unsigned long*"),
+        ("[f32; 9] as \"la::Matrix<3>\"", "la::Matrix<3>"),
+    ] {
+        let keys = format!("name = \"ops::k\", instances(T = [{rust}])");
+        assert_eq!(names(&keys, "fn k<T>();"), [format!("ops::k<{cxx}>")]);
+    }
+    let keys = "name = \"k<N-N, a::N, NN>\", instances(N = [-1, 18446744073709551615])";
+    let large = "18446744073709551615ull";
+    assert_eq!(
+        names(keys, "fn k<const N: i128>();"),
+        ["k<-1- -1, a::N, NN>".to_owned(), format!("k<{large}-{large}, a::N, NN>")]
+    );
 }

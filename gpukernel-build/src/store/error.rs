@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use gpukernel_abi::Diagnostic;
 
 use super::protocol::{MEMORY_GIB, SECONDS, VERSION};
+use crate::written::UnsetVariable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -50,6 +51,15 @@ pub enum Error {
         root.display()
     )]
     Stale { root: PathBuf, artifact: String, file: String, change: &'static str },
+    #[error(
+        "the vendored artifact `{artifact}` was made from other files than this build has: `{}` \
+         {change}\n  help: the package's author runs `cargo gpukernel vendor`; with \
+         `cargo-gpukernel` on PATH, a build compiles the kernel from its own files",
+        file.display()
+    )]
+    Differs { artifact: String, file: PathBuf, change: &'static str },
+    #[error(transparent)]
+    Unset(#[from] UnsetVariable),
     #[error(
         "cannot use the vendored file `{}`: {cause}\n  help: run `cargo gpukernel vendor` again",
         path.display()

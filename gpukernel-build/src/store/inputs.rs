@@ -46,6 +46,29 @@ impl Inputs {
         }
     }
 
+    /// Removes the paths that start with `folder`, and gives what follows it.
+    pub fn take_under(&mut self, folder: &Path) -> Self {
+        let rest = |path: &Path| Some(path.strip_prefix(folder).ok()?.to_owned());
+        let files = self.files.iter().filter_map(|(path, it)| Some((rest(path)?, it.clone())));
+        let absent = self.absent.iter().filter_map(|path| rest(path));
+        let taken = Self { files: files.collect(), absent: absent.collect() };
+        self.files.retain(|path, _| !path.starts_with(folder));
+        self.absent.retain(|path| !path.starts_with(folder));
+        taken
+    }
+
+    /// Adds inputs whose paths start from `folder`.
+    pub fn add_under(&mut self, folder: &Path, other: Self) {
+        self.files.extend(other.files.into_iter().map(|(path, it)| (folder.join(path), it)));
+        self.absent.extend(other.absent.iter().map(|path| folder.join(path)));
+    }
+
+    /// The first file that is not as it was, and how.
+    pub fn difference(&self, root: &Path) -> Option<(&Path, &'static str)> {
+        let shadow = || Some((self.appeared(root)?, "is new, and an `#include` finds it"));
+        self.changed(root).or_else(shadow)
+    }
+
     /// The first file that was edited or removed, and which of the two.
     pub fn changed(&self, root: &Path) -> Option<(&Path, &'static str)> {
         self.files.iter().find_map(|(path, recorded)| {

@@ -8,6 +8,7 @@ mod memo;
 mod obtain;
 mod premise;
 pub mod protocol;
+pub mod recording;
 mod tool;
 pub mod vendored;
 

@@ -13,6 +13,7 @@ use super::tool::Tool;
 use super::vendored;
 use crate::batch::{Enquiry, Survey};
 use crate::request::{Request, Response, Selection};
+use crate::written::Written;
 
 pub struct Obtained {
     /// Its `inputs` are files that cargo must watch.
@@ -26,12 +27,34 @@ pub struct Obtained {
 type Sources = HashMap<Request, (Builder, Option<Survey>)>;
 static SOURCES: LazyLock<Mutex<Sources>> = LazyLock::new(Mutex::default);
 
-/// Answers a request without ever running cargo. `declared_in` is the Rust file that makes it.
-pub fn obtain(request: &Request, declared_in: Option<PathBuf>) -> Result<Obtained, Error> {
-    if let Some(response) = vendored::load(request)? {
-        let premises = response.inputs.iter().filter_map(|file| Premise::file(file)).collect();
-        return Ok(Obtained { response, rust_files: Vec::new(), premises });
-    }
+/// Answers a request without ever running cargo. `company` is all that its declaration selects, and
+/// `declared_in` is the Rust file with that declaration.
+pub fn obtain(
+    written: &Written,
+    company: &[Selection],
+    declared_in: Option<PathBuf>,
+) -> Result<Obtained, Error> {
+    let differs = match vendored::load(written) {
+        Ok(Some(response)) => {
+            let premises = response.inputs.iter().filter_map(|file| Premise::file(file)).collect();
+            return Ok(Obtained { response, rust_files: Vec::new(), premises });
+        }
+        Ok(None) => None,
+        // A package's user cannot vendor it again, but may have the tool.
+        Err(differs @ Error::Differs { .. }) => Some(differs),
+        Err(error) => return Err(error),
+    };
+    compiled(&written.resolve()?, company, declared_in).map_err(|error| match error {
+        Error::NoTool | Error::Unusable { .. } => differs.unwrap_or(error),
+        error => error,
+    })
+}
+
+fn compiled(
+    request: &Request,
+    company: &[Selection],
+    declared_in: Option<PathBuf>,
+) -> Result<Obtained, Error> {
     let tool = Tool::locate();
     let cached = Entry::find(request, tool.as_ref().ok());
     let tool = match (cached, tool) {
@@ -49,7 +72,14 @@ pub fn obtain(request: &Request, declared_in: Option<PathBuf>) -> Result<Obtaine
         Some(entry) => entry,
         None => {
             let enquiry = Enquiry { request: request.clone(), declared_in };
-            let survey = survey.insert(tool.run(Task::Survey, &enquiry)?);
+            let survey: &mut Survey = survey.insert(tool.run(Task::Survey, &enquiry)?);
+            // The survey misses a declaration that a macro makes.
+            let selections = &mut survey.siblings.selections;
+            for selection in company {
+                if !selections.contains(selection) {
+                    selections.push(selection.clone());
+                }
+            }
             find(survey).map_or_else(|| builder.compile(request, &survey.siblings, &tool), Ok)?
         }
     };

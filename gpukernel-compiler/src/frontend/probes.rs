@@ -11,6 +11,9 @@ use super::report::Report;
 pub const PREFIX: &str = "__gk_selected";
 /// What clang's messages call the probes' lines. Each probe has the line of its place in the list.
 pub const FILE: &str = "<name>";
+/// A template has no cause to include the header of a type that only its instances name.
+const HEADERS: [([&str; 2], &str); 2] =
+    [(["__half", "__half2"], "cuda_fp16.h"), (["__nv_bfloat16", "__nv_bfloat162"], "cuda_bf16.h")];
 
 /// The name becomes C++, where it must stay one expression.
 pub fn check_name(name: &str) -> Result<(), Diagnostic> {
@@ -30,7 +33,15 @@ pub fn check_name(name: &str) -> Result<(), Diagnostic> {
 /// What follows the source.
 pub fn text(names: &[&str]) -> String {
     // A file may include itself, to repeat its text under other macros.
-    let mut text = format!("\n\n#if __INCLUDE_LEVEL__ == 0\n#line 1 \"{FILE}\"\n");
+    let mut text = "\n\n#if __INCLUDE_LEVEL__ == 0\n".to_owned();
+    let words =
+        names.iter().flat_map(|name| name.split(|it: char| !it.is_alphanumeric() && it != '_'));
+    for (types, header) in HEADERS {
+        if words.clone().any(|word| types.contains(&word)) {
+            text += &format!("#include <{header}>\n");
+        }
+    }
+    text += &format!("#line 1 \"{FILE}\"\n");
     for (index, name) in names.iter().enumerate() {
         let name = name.replace(['\n', '\r'], " ");
         text += &format!("__attribute__((device)) void* {PREFIX}{index} = (void*){name};\n");

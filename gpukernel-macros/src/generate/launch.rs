@@ -37,7 +37,7 @@ pub struct Callee {
     /// The `EmbeddedModule`.
     pub module: TokenStream,
     pub index: usize,
-    /// A constant array of `Step`s.
+    /// A reference to the `Step`s.
     pub plan: TokenStream,
     /// The index of each specialised parameter.
     pub specialize: Vec<u32>,
@@ -54,7 +54,7 @@ pub fn body(callee: &Callee, arguments: &[Argument]) -> TokenStream {
     let writes = arguments.iter().map(|argument| &argument.write);
     quote! {
         let __write = |__packer: &mut #Private::Packer| {
-            let __writer = &mut #Private::Writer::new(__packer, const { &#plan });
+            let __writer = &mut #Private::Writer::new(__packer, #plan);
             #(#writes;)*
             __writer.finish()
         };
@@ -90,20 +90,32 @@ pub fn head(vis: &impl ToTokens, generics: &syn::Generics, arguments: &[Argument
 }
 
 /// The function `module`, whose body is `value`.
-pub fn module_function(vis: &impl ToTokens, value: &TokenStream) -> TokenStream {
+pub fn module_function(
+    vis: &impl ToTokens,
+    bound: Option<&syn::WherePredicate>,
+    value: &TokenStream,
+) -> TokenStream {
+    let bound = bound.iter();
     quote! {
         /// The compiled module, for its variables and for launches by name.
         #[allow(dead_code)]
-        #vis fn module() -> #Runtime::Module {
+        #vis fn module() -> #Runtime::Module #(where #bound)* {
             #value
         }
     }
 }
 
-pub fn signature_doc(signature: &Signature) -> TokenStream {
-    let place = signature.location.as_ref();
-    let place = place.map_or_else(String::new, |place| format!("// {place}\n"));
-    cxx_doc(&format!("{place}__global__ void {signature};"))
+pub fn signatures_doc(signatures: &[&Signature]) -> TokenStream {
+    let (mut text, mut last) = (String::new(), None);
+    for signature in signatures {
+        if let Some(place) = &signature.location
+            && last.replace(place) != Some(place)
+        {
+            text += &format!("// {place}\n");
+        }
+        text += &format!("__global__ void {signature};\n");
+    }
+    cxx_doc(text.trim_end())
 }
 
 /// The offset of a parameter in the argument block, and its first pointer slot.

@@ -18,10 +18,9 @@ pub fn expand(arguments: TokenStream, item: TokenStream) -> TokenStream {
     let declaration = Declaration::parse(arguments, item.clone());
     let expanded = declaration.map_err(syn::Error::into_compile_error).and_then(|declaration| {
         let compiled = compile(&declaration, &mut side_items)?;
-        let attribute = &declaration.attribute;
         match &declaration.item {
-            Item::Function(function) => function::expand(function, attribute, &compiled),
-            Item::Module(module) => module::expand(module, attribute, &compiled),
+            Item::Function(function) => function::expand(function, &declaration, &compiled),
+            Item::Module(module) => module::expand(module, &declaration.attribute, &compiled[0]),
         }
         .map_err(syn::Error::into_compile_error)
     });

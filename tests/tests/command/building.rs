@@ -139,7 +139,6 @@ fn a_build_script_may_provide_the_source() {
         }"#,
     );
     assert_eq!(user.tool("run").succeeds().out, "6");
-    user.tool("vendor").fails().mentions(&["${OUT_DIR}", "`fill`"]);
 }
 
 #[test]

@@ -168,6 +168,20 @@ fn instances_and_what_macros_declare_are_compiled_together_too() {
 }
 
 #[test]
+fn the_instances_of_a_generic_declaration_take_one_run() {
+    let rust = r#"#[kernel(source = "kernels/lib.cu", instances(N = [1, 2, -3]))]
+        fn numbered<const N: i32>(out: &mut [i32]);
+        type Last = numbered<-3>;
+        fn main() { print!("{}", launch!(Last)); }"#;
+    let user = package("generic", &hundred_kernels(), rust);
+    for build in [user.tool("run -q --checked"), user.cargo("run -q")] {
+        assert_eq!(clang_runs(&user, build, true), (1, "-3".into()));
+    }
+    user.write("kernels/lib.cu", hundred_kernels().replace("*out = N", "static_assert(N != 2)"));
+    user.tool("build").fails().mentions(&["the instance `numbered::<2>`"]);
+}
+
+#[test]
 fn a_declaration_that_is_not_built_fails_no_other() {
     let cuda = "int on_host();
         template <int N> __host__ __device__ int value() { if constexpr (N == 3) return on_host(); else return N; }

@@ -1,6 +1,6 @@
 //! `vendor`, and building a vendored crate without the tool.
 
-use crate::scratch::{DECLARATION, Run, Scratch, VALUE, manifest, repository};
+use crate::scratch::{DECLARATION, MAIN, Run, Scratch, VALUE, manifest, repository};
 
 const FOLDER: &str = "gpukernel-vendor";
 
@@ -9,6 +9,12 @@ fn library(name: &str) -> Scratch {
     author.remove("src/main.rs");
     author.write("src/lib.rs", [DECLARATION, VALUE].concat());
     author
+}
+
+/// The name and the bytes of each vendored file.
+fn vendored(author: &Scratch) -> Vec<(std::ffi::OsString, Vec<u8>)> {
+    let files = author.files(FOLDER).into_iter();
+    files.map(|at| (at.file_name().unwrap().to_owned(), std::fs::read(at).unwrap())).collect()
 }
 
 #[test]
@@ -87,10 +93,7 @@ fn the_output_depends_on_neither_the_checkout_nor_its_line_ends() {
     }
     let [first, second] = [first, second].map(|author| {
         author.tool("vendor").succeeds();
-        let files = author.files(FOLDER).into_iter();
-        let named =
-            files.map(|at| (at.file_name().unwrap().to_owned(), std::fs::read(at).unwrap()));
-        named.collect::<Vec<_>>()
+        vendored(&author)
     });
     assert_eq!(first.len(), 2);
     assert!(first == second);
@@ -104,6 +107,81 @@ fn what_users_would_not_get_is_pointed_out() {
     author.write("src/stray.rs", DECLARATION);
     author.tool("vendor").succeeds().mentions(&["would leave out", "src/stray.rs"]);
 
-    author.append("src/lib.rs", &format!("macro_rules! declare {{ () => {{ {DECLARATION} }} }}"));
-    author.tool("vendor").fails().mentions(&["src/lib.rs", "inside a macro"]);
+    let unset = DECLARATION.replace("kernels", "${NEVER_SET}");
+    author.append("src/lib.rs", &format!("#[cfg(any())] {unset} const _: () = 0;"));
+    author.tool("vendor").fails().mentions(&["mismatched types", "cannot be listed"]);
+    author.write("src/lib.rs", format!("#[cfg(any())] {unset}"));
+    author.tool("vendor").succeeds().mentions(&["left out", "${NEVER_SET}", "Removed"]);
+}
+
+/// Writes a source whose value depends on `BASE` and on a feature, and a declaration of it.
+const BUILD_SCRIPT: &str = r##"fn main() {
+    let var = |name| std::env::var(name).ok();
+    let (out, root) = (var("OUT_DIR").unwrap(), var("CARGO_MANIFEST_DIR").unwrap());
+    let value = var("BASE").unwrap_or("1".into()) + var("CARGO_FEATURE_WIDE").map_or("", |_| "0");
+    std::fs::write(format!("{out}/value.h"), format!("#define VALUE {value}")).unwrap();
+    std::fs::copy("kernels/fill.cu", format!("{out}/fill.cu")).unwrap();
+    let rust = r#"#[kernel(source = "${OUT_DIR}/fill.cu")] fn fill(out: &mut [i32]);"#;
+    std::fs::write(format!("{out}/fill.rs"), rust).unwrap();
+    println!("cargo::rustc-env=ELSEWHERE={root}/../elsewhere/src");
+    println!("cargo::rerun-if-env-changed=BASE");
+}"##;
+
+const HIDDEN: &str = r#"use gpukernel_rt::kernel;
+include!(concat!(env!("OUT_DIR"), "/fill.rs"));
+macro_rules! declare { ($name:ident: $($ty:ty),*) => {
+    #[kernel(source = "${ELSEWHERE}/far.cu", name = "far", instances(T = [$($ty),*]))]
+    pub fn $name<T>(out: &mut [T]);
+}}
+declare!(far: i32, f32);
+#[cfg(feature = "wide")] declare!(wide: i64);
+#[cfg(windows)] #[kernel(source = "${ELSEWHERE}/far.cu", name = "far<short>")] fn short(out: &mut [i16]);
+declarer::declare!();
+"#;
+
+const DECLARER: &str = r##"#[proc_macro]
+pub fn declare(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+    r#"#[kernel(source = "${ELSEWHERE}/far.cu", name = "far<double>")] fn made(out: &mut [f64]);"#.parse().unwrap()
+}"##;
+
+/// A package of whose declarations a scan can resolve none.
+fn hidden() -> Scratch {
+    let author = Scratch::package("hidden");
+    author.append("Cargo.toml", "declarer.path = 'declarer'\n[features]\nwide = []\n");
+    author.write(
+        "declarer/Cargo.toml",
+        "package.name = 'declarer'\npackage.edition = '2024'\nlib.proc-macro = true",
+    );
+    author.write("declarer/src/lib.rs", DECLARER);
+    author.write("build.rs", BUILD_SCRIPT);
+    author.write("src/main.rs", [HIDDEN, VALUE, MAIN].concat());
+    let far =
+        "#include \"../far.h\"\ntemplate <class T> __global__ void far(T *out) { *out = size(); }";
+    author.write("../elsewhere/src/far.cu", far);
+    author.write("../elsewhere/far.h", "__device__ int size() { return sizeof(__FILE__); }");
+    author
+}
+
+#[test]
+fn what_only_a_build_shows_is_vendored_and_never_stale() {
+    let [author, other] = [(); 2].map(|()| {
+        let author = hidden();
+        author.tool("vendor").succeeds().mentions(&["7 artifacts"]);
+        author
+    });
+    assert!(vendored(&author) == vendored(&other));
+    assert!(!author.path("${OUT_DIR}").is_symlink());
+    author.tool("vendor --check").succeeds().mentions(&["7 artifacts"]);
+
+    // The other checkout is now a user's, who has no tool and lacks the folder outside the package.
+    other.tool("clean").succeeds();
+    std::fs::remove_dir_all(other.path("../elsewhere")).unwrap();
+    assert_eq!(other.bare(env!("CARGO"), "run").succeeds().out, "1");
+    assert_eq!(other.bare(env!("CARGO"), "run --features wide").succeeds().out, "10");
+    let differs = ["value.h` has changed", "other files than this build has"];
+    other.bare(env!("CARGO"), "run").env("BASE", "2").fails().mentions(&differs);
+    assert_eq!(other.cargo("run").env("BASE", "2").succeeds().out, "2");
+
+    author.append("../elsewhere/far.h", "\n");
+    author.tool("vendor --check").fails().mentions(&["far.h` has changed"]);
 }

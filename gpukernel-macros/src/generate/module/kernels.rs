@@ -100,7 +100,7 @@ impl<'a> Kernels<'a> {
                     refused(&messages::describe(&self.compiled.request, reason), &arguments)
                 }
             };
-            let doc = launch::signature_doc(entry.signature);
+            let doc = launch::signatures_doc(&[entry.signature]);
             let module = quote! {
                 /// A kernel.
                 #doc
@@ -124,7 +124,7 @@ impl<'a> Kernels<'a> {
         Callee {
             module: quote!(#root::__GPUKERNEL_MODULE),
             index,
-            plan: quote!([#(#steps),*]),
+            plan: quote!(const { &[#(#steps),*] }),
             specialize,
         }
     }

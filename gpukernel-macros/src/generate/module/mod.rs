@@ -61,7 +61,8 @@ pub fn expand(
     }
 
     let (bytes, unit) = (Literal::byte_string(&artifact.to_bytes()), &compiled.unit);
-    let accessor = launch::module_function(&quote!(pub), &quote!(__GPUKERNEL_MODULE.module()));
+    let accessor =
+        launch::module_function(&quote!(pub), None, &quote!(__GPUKERNEL_MODULE.module()));
     let items = scopes.into_items();
     let items = quote! {
         static __GPUKERNEL_MODULE: #Private::EmbeddedModule =
@@ -73,7 +74,7 @@ pub fn expand(
 }
 
 pub fn stand_in(module: &ItemMod, error: &TokenStream) -> TokenStream {
-    let accessor = launch::module_function(&quote!(pub), &quote!(::core::unreachable!()));
+    let accessor = launch::module_function(&quote!(pub), None, &quote!(::core::unreachable!()));
     extended(module, "", quote!(#error #accessor))
 }
 

@@ -6,6 +6,7 @@ mod allocation;
 mod arguments;
 mod by_name;
 mod generated;
+mod generic;
 mod padding;
 mod structs;
 mod textures;

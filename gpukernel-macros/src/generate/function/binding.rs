@@ -1,21 +1,25 @@
-//! The `fn` form. It becomes a type without values, and not a module, so that the declared types
-//! mean what they mean beside the declaration, even inside a function's body.
+//! Pairs a declaration with its C++ kernel, for the check that runs in constant evaluation.
 
 use gpukernel_abi::{Access, Diagnostic, Kernel, Signature};
-use gpukernel_build::declaration::{Attribute, Errors, Function, Parameter};
+use gpukernel_build::declaration::{Attribute, Errors, Function, Parameter, blame_instance};
 use gpukernel_build::{Source, prune};
-use proc_macro2::{Literal, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 
-use super::describe;
-use super::launch::{self, Argument, Callee};
+use super::shell::name;
 use crate::compile::Compiled;
 use crate::derive;
+use crate::generate::{describe, launch};
 use crate::messages;
 use crate::parse::{Declared, with_static_lifetimes};
 use crate::paths::{Private, Runtime};
+
+pub struct Binding<'a> {
+    compiled: &'a Compiled,
+    overloads: Vec<Overload<'a>>,
+}
 
 /// A kernel with the declared name.
 struct Overload<'a> {
@@ -23,86 +27,54 @@ struct Overload<'a> {
     outcome: Result<&'a Kernel, &'a Diagnostic>,
 }
 
-pub fn expand(
-    function: &Function,
-    attribute: &Attribute,
-    compiled: &Compiled,
-) -> syn::Result<TokenStream> {
-    let name_span = (attribute.name.as_ref()).map_or(function.ident.span(), syn::LitStr::span);
-    let overloads = overloads(function, compiled, name_span)?;
-    let types = describe::table(&compiled.artifact.types, has_const(compiled));
-    let described = overloads.iter().map(|one| describe_overload(one, compiled));
-    let declared = function.params.iter().enumerate().map(declared_shape);
-    let checks = function.params.iter().enumerate().map(check);
-    let kernel_check = quote_spanned!(name_span=> __GPUKERNEL_BINDING.require_kernel());
-
-    let arguments = arguments(function);
-    let specialized = (0..).zip(&function.params);
-    let specialized = specialized.filter_map(|(index, param)| param.specialize.and(Some(index)));
-    let callee = Callee {
-        module: quote!(__GPUKERNEL_MODULE),
-        index: 0,
-        plan: quote!(__GPUKERNEL_PLAN),
-        specialize: specialized.collect(),
-    };
-    let unit = &compiled.unit;
-    let support = quote! {
-        const __GPUKERNEL_BINDING: #Private::Binding = #Private::Binding {
-            types: #types,
-            overloads: &[#(#described),*],
-            declared: &[#(#declared),*],
-        };
-        const _: () = #kernel_check;
-        #(const _: () = #checks;)*
-        const __GPUKERNEL_PLAN: [#Private::Step; __GPUKERNEL_BINDING.steps()] =
-            __GPUKERNEL_BINDING.plan();
-        static __GPUKERNEL_MODULE: #Private::EmbeddedModule =
-            #Private::EmbeddedModule::new(__GPUKERNEL_BINDING.artifact(), #unit);
-    };
-    let docs = (overloads.iter()).map(|overload| launch::signature_doc(overload.signature));
-    Ok(items(
-        function,
-        &quote!(#(#docs)*),
-        &support,
-        &launch::body(&callee, &arguments),
-        &quote!(__GPUKERNEL_MODULE.module()),
-    ))
-}
-
-pub fn stand_in(function: &Function, error: &TokenStream) -> TokenStream {
-    let body = quote!(::core::unreachable!());
-    items(function, &TokenStream::new(), error, &body, &body)
-}
-
-fn items(
-    function: &Function,
-    signatures: &TokenStream,
-    support: &TokenStream,
-    launch: &TokenStream,
-    module: &TokenStream,
-) -> TokenStream {
-    let Function { vis, ident, .. } = function;
-    let attrs = function.attrs.iter();
-    let (docs, others): (Vec<_>, Vec<_>) = attrs.partition(|attr| attr.path().is_ident("doc"));
-    let summary = docs.is_empty().then(|| quote!(#[doc = "A kernel."]));
-    let head = launch::head(vis, &function.generics, &arguments(function));
-    let module = launch::module_function(vis, module);
-    quote! {
-        #(#docs)* #summary #signatures
-        #[allow(dead_code, non_camel_case_types, clippy::upper_case_acronyms)]
-        #[derive(::core::fmt::Debug)]
-        #vis enum #ident {}
-
-        #[allow(unused_imports)]
-        const _: () = {
-            #support
-            impl #ident {
-                #(#others)*
-                #head { #launch }
-                #module
-            }
-        };
+impl<'a> Binding<'a> {
+    pub fn new(function: &Function, compiled: &'a Compiled, name_span: Span) -> syn::Result<Self> {
+        Ok(Self { compiled, overloads: overloads(function, compiled, name_span)? })
     }
+
+    /// The runtime's `Binding`. `declared` is an expression with the value of [`declared`].
+    pub fn value(&self, declared: &TokenStream) -> TokenStream {
+        let types = describe::table(&self.compiled.artifact.types, has_const(self.compiled));
+        let described = self.overloads.iter().map(|one| describe_overload(one, self.compiled));
+        quote!(#Private::Binding { types: #types, overloads: &[#(#described),*], declared: #declared })
+    }
+
+    pub fn signatures(&self) -> Vec<&'a Signature> {
+        self.overloads.iter().map(|overload| overload.signature).collect()
+    }
+}
+
+/// Where an error about the kernel as a whole goes.
+pub fn name_span(function: &Function, attribute: &Attribute) -> Span {
+    attribute.name.as_ref().map_or(function.ident.span(), syn::LitStr::span)
+}
+
+/// The name and the shape of each parameter.
+pub fn declared(params: &[Parameter]) -> TokenStream {
+    let shapes = params.iter().enumerate().map(declared_shape);
+    quote!(&[#(#shapes),*])
+}
+
+/// Constants that fail the build unless the bindings of these names fit.
+pub fn checks(function: &Function, bindings: &[Ident], name_span: Span) -> TokenStream {
+    let at = |binding: &Ident, span| Ident::new(&binding.to_string(), span);
+    let kernels = bindings.iter().map(|binding| {
+        let binding = at(binding, name_span);
+        quote_spanned!(name_span=> #binding.require_kernel())
+    });
+    // Each call spans its parameter, from the name to the end of the type.
+    let parameters = function.params.iter().enumerate().map(|(index, param)| {
+        let start = (param.ident.as_ref()).map_or_else(|| param.ty.span(), syn::Ident::span);
+        let last = param.ty.to_token_stream().into_iter().last();
+        let end = last.map_or(start, |token| token.span());
+        let calls = bindings.iter().map(|binding| {
+            let binding = at(binding, start);
+            let callee = quote_spanned!(start=> #binding.require_parameter);
+            quote_spanned!(end=> #callee(#index))
+        });
+        quote!(const _: () = { #(#calls;)* };)
+    });
+    quote!(const _: () = { #(#kernels;)* }; #(#parameters)*)
 }
 
 /// The kernels that take as many parameters as were declared.
@@ -128,7 +100,9 @@ fn overloads<'a>(
         [] => errors.push(wrong_count(function, &others, compiled)),
         [only] => {
             if let Err(reason) = only.outcome {
-                let reason = messages::describe(&compiled.request, reason);
+                let mut reason = reason.clone();
+                compiled.instance.iter().for_each(|it| blame_instance(it, &mut reason));
+                let reason = messages::describe(&compiled.request, &reason);
                 errors.push(syn::Error::new(name_span, reason));
             }
         }
@@ -211,26 +185,6 @@ fn describe_overload(overload: &Overload, compiled: &Compiled) -> TokenStream {
     })
 }
 
-fn name((index, param): (usize, &Parameter)) -> syn::Ident {
-    let unnamed = || format_ident!("arg{index}", span = Span::mixed_site());
-    param.ident.clone().unwrap_or_else(unnamed)
-}
-
-fn arguments(function: &Function) -> Vec<Argument> {
-    let arguments = function.params.iter().enumerate().map(|(index, param)| {
-        let name = name((index, param));
-        match Declared::of(&param.ty) {
-            Declared::Slice(slice) => Argument::slice(name, slice),
-            Declared::Value(ty) => Argument {
-                ty: ty.to_token_stream(),
-                write: derive::write_value(ty, &quote!(&#name)),
-                name,
-            },
-        }
-    });
-    arguments.collect()
-}
-
 fn declared_shape((index, param): (usize, &Parameter)) -> TokenStream {
     let ty = with_static_lifetimes(&param.ty);
     let shape = match Declared::of(&ty) {
@@ -252,13 +206,4 @@ fn declared_shape((index, param): (usize, &Parameter)) -> TokenStream {
     };
     let name = name((index, param)).unraw().to_string();
     quote!((#name, #shape))
-}
-
-/// A call that spans the parameter, from its name to the end of its type.
-fn check((index, param): (usize, &Parameter)) -> TokenStream {
-    let start = (param.ident.as_ref()).map_or_else(|| param.ty.span(), syn::Ident::span);
-    let last = param.ty.to_token_stream().into_iter().last();
-    let end = last.map_or(start, |token| token.span());
-    let callee = quote_spanned!(start=> __GPUKERNEL_BINDING.require_parameter);
-    quote_spanned!(end=> #callee(#index))
 }
