@@ -9,6 +9,7 @@ mod diagnostics;
 mod editor;
 mod faults;
 mod files;
+mod library;
 mod lints;
 mod machine;
 mod nvcc;
