@@ -67,7 +67,7 @@ impl Folder {
             fs::create_dir_all(path.parent().unwrap_or(&base))?;
             let real = path.parent().unwrap_or(&base).canonicalize()?;
             let is_first = written.insert((real, path.file_name().map(ToOwned::to_owned)));
-            if is_first && !fs::read(&path).is_ok_and(|found| found == *text) {
+            if is_first && !path.is_dir() && !fs::read(&path).is_ok_and(|found| found == *text) {
                 crate::write_atomically(&path, text)?;
             }
         }

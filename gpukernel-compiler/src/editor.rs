@@ -11,8 +11,12 @@ use gpukernel_build::Options;
 use crate::frontend::{cccl, cuda};
 use crate::ir::HEADER_PREFIX;
 
-const FLAGS: &str = "-xcuda --cuda-device-only -fsyntax-only -ferror-limit=0 \
-    -Wno-unknown-warning-option -Wno-unused-command-line-argument";
+const FLAGS: &str = concat!(
+    "-xcuda --cuda-device-only -fsyntax-only -ferror-limit=0 ",
+    "-Wno-unknown-warning-option -Wno-unused-command-line-argument ",
+    // With C++20's modules, a precompiled header merges the device's `printf` into the host's.
+    "-Xclang -fno-cxx-modules",
+);
 
 /// The folder among the headers that must hold the libraries of CCCL, or links to them.
 pub const CCCL_FOLDER: &str = "cccl";

@@ -12,6 +12,7 @@ static_assert(__cplusplus == 202002 && __CUDA_ARCH__ == 900 && TILE == 8);
 __device__ __noinline__ int lane() {
     int id;
     asm("mov.u32 %0, %laneid;" : "=r"(id));
+    printf("%f", sqrtf(id));
     return id;
 }
 
