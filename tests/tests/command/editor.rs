@@ -57,7 +57,7 @@ fn clangd_reads_each_file_as_the_build_does() {
     user.write("ops/compile_commands.json", database.to_string());
 
     let set_up = || user.tool("clangd -p ops").env("ELSEWHERE", user.path("../far")).succeeds();
-    set_up().mentions(&["clangd for 4 files of ops", "`${UNKNOWN}` has no value yet"]);
+    set_up().mentions(&["clangd for 4 files of ops", "`${UNKNOWN}` has no value"]);
     let written = snapshot(&user);
     set_up();
     assert!(written == snapshot(&user));
@@ -87,4 +87,29 @@ fn clangd_reads_each_file_as_the_build_does() {
     for file in [".clangd", "ops/.clangd"] {
         assert!(!user.read(file).contains("\"/"), "{}", user.read(file));
     }
+}
+
+#[test]
+fn clangd_learns_what_only_a_build_shows() {
+    let user = Scratch::package("generated_for_clangd");
+    let script = r##"fn main() {
+        let out = std::env::var("OUT_DIR").unwrap();
+        std::fs::write(format!("{out}/made.h"), "#define MADE 2").unwrap();
+        println!("cargo::rustc-env=MADE_IN={out}");
+    }"##;
+    user.write("build.rs", script);
+    user.append("Cargo.toml", "[package.metadata.gpukernel]\ninclude = ['${MADE_IN}']");
+    let declared = r#"macro_rules! declare {
+        ($define:literal) => { #[gpukernel_rt::kernel(source = "kernels/k.cu", defines = [$define])] mod k {} };
+    }
+    declare!("SIZE=3");"#;
+    user.append("src/main.rs", declared);
+    user.write(
+        "kernels/k.cu",
+        "#include <made.h>\n#include \"size.h\"\n__global__ void k() { mistake(MADE); }",
+    );
+    user.write("kernels/size.h", "static_assert(sizeof(float3) == 4 * SIZE);");
+    user.tool("clangd").succeeds();
+    assert_eq!(errors(&user, "kernels/k.cu"), ["Line 3: use of undeclared identifier 'mistake'"]);
+    assert_eq!(errors(&user, "kernels/size.h"), [""; 0]);
 }

@@ -4,20 +4,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::{Metadata, Package};
-use gpukernel_build::declaration::{self, Declaration};
 use gpukernel_build::paths::normalise;
-use gpukernel_build::{Options, Request, Source, includes};
-use quote::quote;
+use gpukernel_build::{Options, Source, includes};
 use walkdir::{DirEntry, WalkDir};
 
-use super::variables::Variables;
+use super::requests::Requests;
 use crate::shell::Shell;
-use crate::workspace::{self, Scan};
+use crate::workspace;
 
 pub const EXTENSIONS: &[&str] = &["cu", "cuh"];
 /// The compiler takes any other source for CUDA.
 const OTHER_LANGUAGES: &[&str] = &["cl", "ll", "bc"];
-/// A header with another extension is left to the user's C++ set-up, unless it has one of these.
+const HOST_SOURCES: &[&str] = &["c", "cc", "cpp", "cxx", "c++", "C", "m", "mm"];
+/// A header that those may share is left to the user's own set-up, unless it has one of these.
 const CUDA_WORDS: &[&str] =
     &["__device__", "__global__", "__host__", "__shared__", "__constant__", "threadIdx", "<cuda"];
 
@@ -32,35 +31,26 @@ impl Files {
     /// A file is read as its first declaration has it, and a header as the first file that includes it.
     pub fn of(metadata: &Metadata, package: &Package, shell: &Shell) -> anyhow::Result<Self> {
         let root = workspace::root(package);
-        let settings = declaration::Package::load(root)?;
-        let variables = Variables::new(metadata, package);
-        let plain = Declaration::parse(
-            quote!(code = ""),
-            quote!(
-                mod plain {}
-            ),
-        )?;
-        let defaults = variables.request(&plain, &settings)?.options;
-
-        let scans = package.targets.iter().map(|it| Scan::of_crate(it.src_path.as_ref()));
-        let mut found: Vec<_> = scans.flat_map(|scan| scan.found).collect();
-        found.sort_by_key(|it| !it.conditions.is_empty());
-        let mut sources = Vec::new();
-        for found in &found {
-            let Request { source, options, .. } =
-                variables.request(&found.declaration, &settings)?;
-            if let Source::File(file) = source
-                && !has_extension(&file, OTHER_LANGUAGES)
-            {
-                sources.push((normalise(&root.join(file)), options));
+        let Requests { defaults, declared } = Requests::of(package, shell)?;
+        let sources = declared.into_iter().filter_map(|request| match request.source {
+            Source::File(file) if !has_extension(&file, OTHER_LANGUAGES) => {
+                Some((normalise(&root.join(file)), request.options))
             }
-        }
-        variables.warn_of_unknown(shell);
+            _ => None,
+        });
+        let own = own_files(root);
+        let undeclared = own.iter().filter(|file| has_cuda_extension(file));
+        let undeclared = undeclared.map(|file| (file.clone(), defaults.clone()));
+        let has_host_sources = own.iter().any(|file| has_extension(file, HOST_SOURCES));
+        let is_cuda = |file: &Path, text: &str| {
+            has_cuda_extension(file)
+                || (!has_host_sources && file.starts_with(root))
+                || CUDA_WORDS.iter().any(|word| text.contains(word))
+        };
 
         let mut options = BTreeMap::new();
-        add_with_headers(&mut options, root, sources);
-        let undeclared = cuda_files(root).map(|file| (file, defaults.clone()));
-        add_with_headers(&mut options, root, undeclared.collect());
+        add_with_headers(&mut options, root, sources.collect(), is_cuda);
+        add_with_headers(&mut options, root, undeclared.collect(), is_cuda);
         options.retain(|file, _| {
             let is_reached = file.starts_with(root) || file.starts_with(&metadata.workspace_root);
             let built = metadata.build_directory.iter().chain([&metadata.target_directory]);
@@ -76,6 +66,7 @@ fn add_with_headers(
     all: &mut BTreeMap<PathBuf, Options>,
     root: &Path,
     sources: Vec<(PathBuf, Options)>,
+    is_cuda: impl Fn(&Path, &str) -> bool,
 ) {
     for (source, options) in &sources {
         all.entry(source.clone()).or_insert_with(|| options.clone());
@@ -93,7 +84,7 @@ fn add_with_headers(
             let headers = includes::places(&text, file.parent().unwrap_or(root), &searched);
             let headers = headers.filter_map(|mut places| places.find(|place| place.is_file()));
             pending.extend(headers.map(|header| normalise(&header)));
-            if has_cuda_extension(&file) || CUDA_WORDS.iter().any(|word| text.contains(word)) {
+            if is_cuda(&file, &text) {
                 all.entry(file).or_insert_with(|| options.clone());
             }
         }
@@ -101,14 +92,14 @@ fn add_with_headers(
 }
 
 /// Those in the package's folder, but not in a hidden one, in cargo's or in another package's.
-fn cuda_files(root: &Path) -> impl Iterator<Item = PathBuf> {
+fn own_files(root: &Path) -> Vec<PathBuf> {
     let is_own = |entry: &DirEntry| {
         let is_apart =
             ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|it| entry.path().join(it).exists());
         entry.depth() == 0 || !(is_apart || entry.file_name().as_encoded_bytes().starts_with(b"."))
     };
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(is_own).flatten();
-    entries.map(DirEntry::into_path).filter(|file| has_cuda_extension(file))
+    entries.map(DirEntry::into_path).collect()
 }
 
 pub fn has_cuda_extension(file: &Path) -> bool {

@@ -9,7 +9,7 @@
 
 mod config;
 mod files;
-mod variables;
+mod requests;
 
 use std::path::{Path, PathBuf};
 
