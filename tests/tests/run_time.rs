@@ -74,6 +74,12 @@ fn an_error_names_its_line() {
         ),
         (with("\n\0"), Some(("<code>", 3)), "NUL"),
         (with(template).instance("k<int>"), Some(("<code>", 3)), "cannot be used prior to '::'"),
+        (
+            with("__device__ void f();\n__global__ void k() { f(); }"),
+            Some(("<code>", 3)),
+            "not defined",
+        ),
+        (with("").instance("good").instance("&good"), None, "are the same kernel"),
         (with("").instance("k<int>"), None, "`k<int>` does not name one kernel"),
         (with("").instance("k; int x"), None, "is not the name of a kernel"),
         (with("").header("/a.h", ""), None, "cannot name a header"),
