@@ -163,12 +163,15 @@ pub struct Needs {
     /// It uses a texture or a surface.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub textures: bool,
+    /// It takes [`DriverArg::Shadow`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub shadow: bool,
 }
 
 impl Needs {
     /// Each need, by its name among an artifact's requirements. A release refuses an artifact with
     /// a requirement that is not here, so whatever an older one would misread gets a need.
-    pub(crate) fn named(self) -> [(&'static str, bool); 11] {
+    pub(crate) fn named(self) -> [(&'static str, bool); 12] {
         let Self {
             fp64,
             atomics64,
@@ -181,6 +184,7 @@ impl Needs {
             phases,
             heap,
             textures,
+            shadow,
         } = self;
         [
             ("fp64", fp64),
@@ -194,6 +198,7 @@ impl Needs {
             ("phases", phases),
             ("heap", heap),
             ("textures", textures),
+            ("shadow", shadow),
         ]
     }
 }
@@ -253,6 +258,10 @@ pub enum DriverArg {
     /// The device's heap: see [`convention::heap`](crate::convention::heap). A program that only
     /// checks accesses against it gets null while there is none.
     Heap { allocates: bool },
+    /// Where checked mode records the accesses to shared memory. Each block of one enqueue takes
+    /// `fixed + per_thread * threads + per_dynamic_byte * bytes` bytes, with its threads rounded up
+    /// to a multiple of 32 and its dynamic shared memory to one of 16. The program clears them.
+    Shadow { fixed: u32, per_thread: u32, per_dynamic_byte: u32 },
 }
 
 /// A block takes `per_block + per_thread * threads` bytes, with the threads rounded up to a multiple
@@ -294,6 +303,9 @@ pub struct Relocation {
 pub struct Site {
     pub kind: SiteKind,
     pub location: Option<Location>,
+    /// In checked mode, the calls that lead there, innermost first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub callers: Vec<Location>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -307,7 +319,7 @@ pub enum SiteKind {
     BadCall,
     /// A sync point, such as `__syncthreads`. As a fault, no thread of the block can go on.
     Wait(String),
-    /// Checked mode refused an access; the report's `PROBLEM` and `OBJECT` words say more.
+    /// Checked mode found fault with an access; the report's `PROBLEM` and `OBJECT` words say more.
     Access {
         write: bool,
         bytes: u32,
@@ -320,4 +332,11 @@ pub enum SiteKind {
     Object(String),
     /// `free` of what is no block of the heap.
     BadFree,
+    /// Not a fault, but a shared array. It has the places from `start` up to the next such array's.
+    Shared {
+        name: String,
+        start: u32,
+    },
+    /// Not a fault, but where a value from shared memory may come to matter.
+    Use,
 }

@@ -30,7 +30,11 @@ pub mod status {
     /// `OBJECT_SITE + i` for the object that site `i` names.
     pub const OBJECT: usize = 10;
     pub const OBJECT_SITE: u32 = 1 << 31;
-    /// For a refused access, its signed byte offset into the object, in two words, low first.
+    /// For a race, the site of the other access. For an unwritten read, that of its value's use.
+    pub const OTHER_SITE: usize = 11;
+    /// For a refused access, its signed byte offset into the object, in two words, low first. For a
+    /// race or an unwritten read, one word: the place among the kernel's
+    /// [shared arrays](crate::SiteKind::Shared), or all ones if that is not known.
     pub const OFFSET: usize = 12;
     /// For a refused access, the object's length in bytes, likewise.
     pub const LENGTH: usize = 14;
@@ -41,13 +45,15 @@ pub mod status {
     pub const LOG_CAPACITY: usize = 33;
     /// How many `printf` calls found no room.
     pub const LOG_LOST: usize = 34;
+    /// For a race, the other access's `threadIdx`, in three words.
+    pub const OTHER_THREAD: usize = 35;
     /// Where the `printf` records start. A record is its size in bytes, a multiple of 4, as one
     /// word, and then the format string with each argument's bytes after the character that takes
     /// it: 4 or 8 for a number, and the text with its terminator for `%s`. Size 0 ends the log.
     pub const LOG: usize = 64;
 }
 
-/// Why an access was refused.
+/// What is wrong with an access.
 pub mod problem {
     pub const OUT_OF_BOUNDS: u32 = 0;
     pub const NULL: u32 = 1;
@@ -56,6 +62,10 @@ pub mod problem {
     pub const NOT_ALLOCATED: u32 = 3;
     /// A handle stands for nothing that the function can use.
     pub const MISFIT: u32 = 4;
+    /// Nothing orders it with another thread's access to the same shared memory.
+    pub const RACE: u32 = 5;
+    /// It read shared memory that no thread had written, and the value was used.
+    pub const UNWRITTEN: u32 = 6;
 }
 
 /// The layout of [`DriverArg::Frames`](crate::DriverArg::Frames).

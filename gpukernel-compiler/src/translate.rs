@@ -89,6 +89,7 @@ impl<'m> Translator<'m> {
         let symbol = &decl.signature.symbol;
         let layout = layout(&decl.signature, self.types, self.info.options.checked)?;
         let mut map = SourceMap::default();
+        map.shows_callers = self.info.options.checked;
         let function = self.functions.get(symbol).filter(|_| !self.too_large.contains(symbol));
         let imported = (function.ok_or_else(|| Error::too_large(Loc::default())))
             .and_then(|&function| import(&mut self.info, function, &layout, &mut map))

@@ -31,7 +31,7 @@ macro_rules! sure {
 const PASSES: &[(&str, Stage, Pass)] = &[
     ("simplify", Stage::Ssa, sure!(|m, _, _| simplify::run(m))),
     ("recursion", Stage::Ssa, sure!(|m, _, map| recursion::run(m, map))),
-    ("inline_small", Stage::Ssa, |m, _, _| inline::small(m)),
+    ("inline_small", Stage::Ssa, |m, _, map| inline::small(m, map)),
     ("inline_syncs", Stage::Ssa, |m, _, _| inline::with(m, ir::Effects::SYNCS)),
     ("summarise", Stage::Ssa, sure!(|m, _, _| summarise::run(m))),
     ("share", Stage::Ssa, sure!(|m, _, _| share::run(m))),
@@ -48,6 +48,14 @@ const PASSES: &[(&str, Stage, Pass)] = &[
     ),
     ("overflow", Stage::Ssa, sure!(|m, _, _| overflow::run(m))),
     ("checked", Stage::Ssa, sure!(|m, with, map| checked::run(m, &with.layout, map))),
+    ("callers", Stage::Ssa, |m, with, map| {
+        // The text form has no sites, so `checked` makes them.
+        checked::run(m, &with.layout, map);
+        simplify::run(m);
+        checked::callers::run(m, map);
+        Ok(())
+    }),
+    ("open_shadow", Stage::Ssa, sure!(|m, _, _| checked::open_shadow(m))),
     ("machine", Stage::Ssa, sure!(|m, with, _| machine::run(m, with.target.machine))),
     ("waits", Stage::Ssa, sure!(|m, _, _| waits::run(m))),
     ("spaces", Stage::Ssa, sure!(|m, with, _| spaces::run(m, with.target.machine))),

@@ -6,7 +6,7 @@ use super::{Cfg, Defs};
 use crate::ir::{Cast, Inst, IntOp, Module, ObjectId, ObjectKind, Op, Space, Ty, Value};
 
 /// Memory whose extent the kernel knows.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Base {
     Slot(u32),
     Object(ObjectId),

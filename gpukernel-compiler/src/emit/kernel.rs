@@ -8,8 +8,10 @@ use gpukernel_abi::DriverArg;
 use super::types::{type_name, vector_name};
 use super::{Emitter, line};
 use crate::analysis::{Accesses, Root};
-use crate::ir::{Inst, Object, ObjectId, ObjectKind, Op, REAL_SHARED_ALIGN, Space, Ty, Value};
-use crate::prelude::EXCHANGE_HEADER;
+use crate::ir::{
+    Inst, Object, ObjectId, ObjectKind, Op, REAL_SHARED_ALIGN, Shadow, Space, Ty, Value,
+};
+use crate::prelude::{EXCHANGE_HEADER, shadow};
 
 /// Places times values. At twice this, AMD's compiler takes tens of seconds to join them in registers.
 const CROWD: usize = 2000;
@@ -28,6 +30,13 @@ impl Interface {
         self.params.push(param);
         self.args.push(arg);
     }
+}
+
+/// As [`DriverArg::Shadow`] has them.
+fn shadow_sizes(sizes: Shadow) -> [u32; 3] {
+    let per_byte = sizes.cell_bytes / sizes.granule;
+    let fixed = shadow::HEADER_BYTES + sizes.static_bytes * per_byte;
+    [fixed, sizes.per_thread, if sizes.has_dynamic { per_byte } else { 0 }]
 }
 
 impl Emitter<'_> {
@@ -114,6 +123,12 @@ impl Emitter<'_> {
             ObjectKind::Frames(frames) => {
                 interface.add(global, DriverArg::Frames(frames));
                 interface.add("uint gk_phase".into(), DriverArg::Phase);
+            }
+            ObjectKind::Shadow(shadow) => {
+                let [fixed, per_thread, per_dynamic_byte] = shadow_sizes(shadow);
+                let find = self.named("GK_FIND_SHADOW");
+                line!(self, "{find}({name}, {fixed}ul, {per_thread}ul, {per_dynamic_byte}ul);");
+                interface.add(global, DriverArg::Shadow { fixed, per_thread, per_dynamic_byte });
             }
             ObjectKind::Heap { allocates } => interface.add(global, DriverArg::Heap { allocates }),
             ObjectKind::Variable(index) => {

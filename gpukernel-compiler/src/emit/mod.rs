@@ -153,6 +153,7 @@ pub fn emit(
         waves: target.needs_whole_warps(),
         phases: interface.args.contains(&DriverArg::Phase),
         heap: interface.args.iter().any(|arg| matches!(arg, DriverArg::Heap { .. })),
+        shadow: interface.args.iter().any(|arg| matches!(arg, DriverArg::Shadow { .. })),
         ..Needs::default()
     };
     let passes_double_to_ptx = |inst: &Inst| matches!(inst.op, Op::Asm(_)) && m.has_double(inst);

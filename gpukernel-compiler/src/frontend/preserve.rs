@@ -1,4 +1,5 @@
-//! For checked mode: stops LLVM from deleting a faulty access as undefined behaviour.
+//! For checked mode: stops LLVM from deleting a faulty access as undefined behaviour, and from
+//! making a read that the source does not, which could seem to race.
 
 use inkwell::AddressSpace;
 use inkwell::attributes::{Attribute, AttributeLoc};
@@ -14,14 +15,15 @@ pub fn preserve_faults(module: &Module<'_>) {
     let pointer = context.ptr_type(AddressSpace::default());
     let signature = context.void_type().fn_type(&[pointer.into()], false);
     let keep = module.add_function(KEEP, signature, None);
-    let null_is_valid = Attribute::get_named_enum_kind_id("null_pointer_is_valid");
-    let null_is_valid = context.create_enum_attribute(null_is_valid, 0);
+    // The second adds no code by itself, but no load in such a function is speculated.
+    let attributes = ["null_pointer_is_valid", "sanitize_thread"]
+        .map(|name| context.create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0));
     let builder = context.create_builder();
     for function in module.get_functions() {
         let Some(entry) = function.get_first_basic_block() else {
             continue;
         };
-        function.add_attribute(AttributeLoc::Function, null_is_valid);
+        attributes.iter().for_each(|&it| function.add_attribute(AttributeLoc::Function, it));
         let arrays: Vec<_> = (entry.get_instructions())
             .filter(|inst| inst.get_allocated_type().is_ok_and(is_array_of_numbers))
             .filter_map(|inst| PointerValue::try_from(inst).ok())

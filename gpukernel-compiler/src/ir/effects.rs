@@ -91,6 +91,11 @@ impl Op {
         self.effects().must_run()
     }
 
+    /// Whether it only keeps checked mode's records, which the kernel's own code cannot see.
+    pub fn only_watches(&self) -> bool {
+        matches!(self, Self::Effect(name) if name.starts_with("gk_watch_"))
+    }
+
     pub fn is_pure(&self) -> bool {
         self.effects().is_pure()
     }

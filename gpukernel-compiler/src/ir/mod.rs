@@ -58,6 +58,15 @@ impl Error {
         )
     }
 
+    /// Gives it a place if it has none.
+    #[must_use]
+    pub fn or_at(mut self, place: Loc) -> Self {
+        if let Self::Refused { loc: loc @ Loc(0), .. } = &mut self {
+            *loc = place;
+        }
+        self
+    }
+
     #[must_use]
     pub fn with_help(mut self, text: impl Into<String>) -> Self {
         if let Self::Refused { help, .. } = &mut self {

@@ -51,10 +51,24 @@ pub enum ObjectKind {
     Scratch,
     /// What threads keep from one phase to the next.
     Frames(Frames),
+    /// This block's part of checked mode's records of shared memory.
+    Shadow(Shadow),
     /// The device's heap. Checked mode looks at it without allocating.
     Heap {
         allocates: bool,
     },
+}
+
+/// The sizes in the layout that `prelude/shadow.cl` describes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shadow {
+    /// Of the static shared arrays together. A multiple of 16.
+    pub static_bytes: u32,
+    pub has_dynamic: bool,
+    /// The bytes of shared memory that have one cell.
+    pub granule: u32,
+    pub cell_bytes: u32,
+    pub per_thread: u32,
 }
 
 impl ObjectKind {
@@ -71,6 +85,7 @@ impl ObjectKind {
             | Self::Status
             | Self::Scratch
             | Self::Frames(_)
+            | Self::Shadow(_)
             | Self::Heap { .. } => Space::Global,
         }
     }

@@ -217,11 +217,13 @@ impl Sync {
 pub struct Mem {
     pub align: u32,
     pub volatile: bool,
+    /// The source asks for an atomic load or store, which is also volatile.
+    pub atomic: bool,
 }
 
 impl Mem {
-    pub fn aligned(align: u32) -> Self {
-        Self { align, volatile: false }
+    pub const fn aligned(align: u32) -> Self {
+        Self { align, volatile: false, atomic: false }
     }
 
     /// The same access, `offset` bytes further on.

@@ -14,6 +14,7 @@ pub const HEADER_PREFIX: &str = "<gpukernel>/";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Loc(pub(super) u32);
 
+#[derive(Clone)]
 pub struct Frame {
     pub file: Arc<str>,
     pub line: u32,
@@ -28,6 +29,8 @@ pub struct SourceMap {
     pub sites: Vec<Site>,
     /// Whether the kernel may call `printf`.
     pub prints: bool,
+    /// Whether a site also has the calls that lead to it.
+    pub shows_callers: bool,
     site_numbers: FxHashMap<Site, u32>,
 }
 
@@ -37,10 +40,20 @@ impl SourceMap {
         Loc(self.frames.len() as u32)
     }
 
-    /// The places in the user's files that lead to `loc`, innermost first.
-    fn chain(&self, loc: Loc) -> impl Iterator<Item = Location> {
+    fn frames(&self, loc: Loc) -> impl Iterator<Item = &Frame> {
         let frame = |loc: Loc| self.frames.get((loc.0 as usize).checked_sub(1)?);
         std::iter::successors(frame(loc), move |inner| frame(inner.caller))
+    }
+
+    /// What `loc` becomes when its function is inlined at `call`.
+    pub fn inlined_at(&mut self, loc: Loc, call: Loc) -> Loc {
+        let frames: Vec<_> = self.frames(loc).cloned().collect();
+        frames.into_iter().rfold(call, |caller, frame| self.add(Frame { caller, ..frame }))
+    }
+
+    /// The places in the user's files that lead to `loc`, innermost first.
+    pub fn chain(&self, loc: Loc) -> impl Iterator<Item = Location> {
+        self.frames(loc)
             .filter(|frame| frame.line != 0 && !frame.file.starts_with(HEADER_PREFIX))
             // clang's own headers define the device's `new` and `delete`.
             .filter(|frame| !frame.file.contains("/cuda_wrappers/"))
@@ -57,7 +70,8 @@ impl SourceMap {
     }
 
     pub fn site(&mut self, kind: SiteKind, loc: Loc) -> u32 {
-        let site = Site { kind, location: self.location(loc) };
+        let callers = self.chain(loc).skip(1).take_while(|_| self.shows_callers).collect();
+        let site = Site { kind, location: self.location(loc), callers };
         *self.site_numbers.entry(site).or_insert_with_key(|site| {
             self.sites.push(site.clone());
             self.sites.len() as u32 - 1

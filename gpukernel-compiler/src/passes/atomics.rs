@@ -19,7 +19,7 @@ pub fn run(m: &mut Module, target: &Capabilities) {
             || (space == Some(Space::Shared) && target.has_thread_loops())
         {
             // Volatile, so that the loop over threads is not taken for a parallel one.
-            let mem = Mem { align: ty.bytes(), volatile: space == Some(Space::Shared) };
+            let mem = Mem { volatile: space == Some(Space::Shared), ..Mem::aligned(ty.bytes()) };
             let old = b.value(Op::Load(mem), &[address], ty);
             let new = apply(b, op, old, operands);
             b.emit(Op::Store(mem), &[address, new], &[]);

@@ -31,7 +31,7 @@ pub fn prepare(
         recursion::run(m, map);
         simplify::run(m);
         // LLVM could not inline what is recursive or called through a pointer.
-        inline::small(m)?;
+        inline::small(m, map)?;
         simplify::run(m);
     }
     // A kernel gets its parameters as one block of bytes and a buffer for each pointer.
@@ -51,6 +51,8 @@ pub fn prepare(
         // Guards come last, so that they change nothing of what is fused.
         checked::run(m, layout, map);
         simplify::run(m);
+        // A fault in a called function also names the calls that lead there.
+        checked::callers::run(m, map);
     }
     verify(m, Stage::Ssa)
 }
@@ -106,6 +108,8 @@ pub fn adapt(prepared: &Module, machine: Machine) -> Result<Module> {
     }
     // Blocks need not run at once, so they can meet only between two enqueues.
     phases::run(&mut m);
+    // Checked mode's records of shared memory start anew in each enqueue.
+    checked::open_shadow(&mut m);
     verify(&m, Stage::Ssa)?;
     Ok(m)
 }

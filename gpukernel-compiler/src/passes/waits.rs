@@ -33,13 +33,19 @@ fn observes(m: &Module, inst: &Inst) -> bool {
     m.effects(&inst.op).contains(Effects::OBSERVES)
 }
 
+/// Whether any loop may be waiting for another thread. Needs summarised IR.
+pub fn has_spin(m: &Module) -> bool {
+    let cfg = Cfg::whole(m);
+    let survey = Survey::new(m, &cfg);
+    cfg.loops.iter().any(|each| survey.spin(each).is_some())
+}
+
 pub fn run(m: &mut Module) {
     if !m.insts().any(|inst| observes(m, inst) || inst.op.is_volatile()) {
         return;
     }
     let cfg = Cfg::whole(m);
-    let defs = Defs::new(m, &cfg);
-    let survey = Survey { m, cfg: &cfg, spaces: Spaces::new(m, &cfg, &defs), defs };
+    let survey = Survey::new(m, &cfg);
     let mut latches: Vec<_> = cfg.loops.iter().map(|each| survey.spin(each)).collect();
     let mut exchanges = survey.exchanges();
     for (each, _) in
@@ -111,6 +117,11 @@ fn insert_latch(m: &mut Module, cfg: &Cfg, each: &Loop, kind: Latch) {
 }
 
 impl<'a> Survey<'a> {
+    fn new(m: &'a Module, cfg: &'a Cfg) -> Self {
+        let defs = Defs::new(m, cfg);
+        Self { m, cfg, spaces: Spaces::new(m, cfg, &defs), defs }
+    }
+
     fn reaches(&self, access: &Inst, space: Space) -> bool {
         self.spaces.0[access.args[0]].contains(space)
     }
@@ -172,7 +183,7 @@ impl<'a> Survey<'a> {
                     shared() && self.m.constant_of(inst.args[1]).is_some()
                 }
                 Op::Fence(_) => true,
-                _ => inst.op.is_pure(),
+                _ => inst.op.is_pure() || inst.op.only_watches(),
             }
         };
         let idle = self.m.blocks[each.header].params.is_empty() && self.insts(each).all(is_idle);

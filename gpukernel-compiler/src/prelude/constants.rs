@@ -1,6 +1,6 @@
 //! The numbers that the prelude shares with Rust code. It gets each as a macro.
 
-use gpukernel_abi::convention::{MAX_THREADS, SHARED_ALIGN, header, heap, status};
+use gpukernel_abi::convention::{MAX_THREADS, SHARED_ALIGN, header, heap, problem, status};
 
 use crate::ir::{Named, Sync};
 
@@ -36,12 +36,36 @@ pub mod fold {
     pub const FLOAT_MIN: u32 = 1 << 9;
 }
 
+/// What `shadow.cl` and `watch.cl` agree on with checked mode's passes.
+pub mod shadow {
+    /// The room for `gk_shadow`, and the size of `gk_watcher`.
+    pub const HEADER_BYTES: u32 = 512;
+    pub const WATCHER_BYTES: u32 = 40;
+    /// The sizes of a cell, without and with room for atomics.
+    pub const CELL_BYTES: [u32; 2] = [32, 48];
+
+    /// A *place* is a byte's number among the shared arrays, this plus its number among the local
+    /// arrays whose taints are kept, or `NOWHERE`.
+    pub const LOCAL: u32 = 1 << 30;
+    pub const NOWHERE: u32 = 1 << 31;
+
+    /// The kinds of access.
+    pub const PLAIN: u32 = 0;
+    pub const VOLATILE: u32 = 1;
+    pub const ATOMIC: u32 = 2;
+
+    /// The bits that tell what part an operation may have in a handshake.
+    pub const RELEASES: u32 = 1;
+    pub const ACQUIRES: u32 = 2;
+}
+
 pub fn definitions() -> Vec<String> {
     let define = |name: &str, value: usize| format!("#define GK_{} {value}\n", name.to_uppercase());
     let syncs = Sync::ALL.iter().map(|(sync, name)| define(&format!("SYNC_{name}"), sync.code()));
     let sizes = [
         ("HEADER_GRID", header::GRID),
         ("HEADER_BLOCK", header::BLOCK),
+        ("HEADER_DYNAMIC_BYTES", header::DYNAMIC_SHARED_BYTES),
         ("MAX_THREADS", MAX_THREADS),
         ("SHARED_ALIGN", SHARED_ALIGN),
         ("WAITER_BYTES", WAITER_BYTES),
@@ -58,6 +82,16 @@ pub fn definitions() -> Vec<String> {
         ("FOLD_FLOAT_SUM", fold::FLOAT_SUM),
         ("FOLD_FLOAT_MAX", fold::FLOAT_MAX),
         ("FOLD_FLOAT_MIN", fold::FLOAT_MIN),
+        ("PROBLEM_RACE", problem::RACE),
+        ("PROBLEM_UNWRITTEN", problem::UNWRITTEN),
+        ("SHADOW_HEADER_BYTES", shadow::HEADER_BYTES),
+        ("WATCHER_BYTES", shadow::WATCHER_BYTES),
+        ("LOCAL_PLACES", shadow::LOCAL),
+        ("PLAIN_ACCESS", shadow::PLAIN),
+        ("VOLATILE_ACCESS", shadow::VOLATILE),
+        ("ATOMIC_ACCESS", shadow::ATOMIC),
+        ("RELEASES", shadow::RELEASES),
+        ("ACQUIRES", shadow::ACQUIRES),
     ];
     let words = [
         ("STATUS_CLAIMED", status::CLAIMED),
@@ -67,6 +101,8 @@ pub fn definitions() -> Vec<String> {
         ("STATUS_THREAD", status::THREAD),
         ("STATUS_PROBLEM", status::PROBLEM),
         ("STATUS_OBJECT", status::OBJECT),
+        ("STATUS_OTHER_SITE", status::OTHER_SITE),
+        ("STATUS_OTHER_THREAD", status::OTHER_THREAD),
         ("STATUS_OFFSET", status::OFFSET),
         ("STATUS_LENGTH", status::LENGTH),
         ("STATUS_WAITING", status::WAITING.start),

@@ -18,7 +18,7 @@ use include_dir::{Dir, include_dir};
 use rustc_hash::FxHashMap;
 
 pub use self::constants::{
-    EXCHANGE_HEADER, NAMED_BARRIER_BYTES, SWEEP_BYTES, WAITER_BYTES, fold, state,
+    EXCHANGE_HEADER, NAMED_BARRIER_BYTES, SWEEP_BYTES, WAITER_BYTES, fold, shadow, state,
 };
 pub use self::signatures::Signature;
 

@@ -46,6 +46,11 @@ pub enum FaultKind {
     Unknown,
     /// `free` or `delete` was given what is no block of the heap.
     BadFree,
+    /// Checked mode found two threads' accesses to shared memory that nothing puts in order, at
+    /// least one of them a write.
+    Race,
+    /// Checked mode found a read of shared memory that no thread had written.
+    UnwrittenRead,
 }
 
 impl Fault {
@@ -64,7 +69,8 @@ impl Fault {
         Some(&self.location.as_ref()?.file)
     }
 
-    /// The line in that file.
+    /// The line in that file. In checked mode, the message also has the calls that lead there, and
+    /// the other line of a race.
     pub fn line(&self) -> Option<u32> {
         Some(self.location.as_ref()?.line)
     }

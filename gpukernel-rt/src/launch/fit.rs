@@ -86,7 +86,7 @@ impl Demand<'_> {
         }
         if program.target != Target::Cpu {
             let is_long = u64::from(config.grid.x) * self.work_group(fit)[0] as u64 > info.max_axis;
-            fit.in_parts = fit.shared_in_buffer || is_long;
+            fit.in_parts = fit.shared_in_buffer || program.needs.shadow || is_long;
             if fit.in_parts && !program.looks_at.in_parts {
                 return Err(Misfit::Grid { most: info.max_axis });
             }

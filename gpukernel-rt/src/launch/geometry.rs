@@ -39,6 +39,7 @@ pub(super) struct Geometry {
     /// Whether a part is told where it starts by a global offset, and not by an argument.
     has_offsets: bool,
     pub scratch_bytes: usize,
+    pub shadow_bytes: usize,
     /// The size of the buffer for shared memory, and the argument that describes it.
     pub shared: Option<(usize, [u32; 4])>,
 }
@@ -56,10 +57,11 @@ impl Geometry {
             DriverArg::Scratch { per_thread } => Some(demand.per_block(per_thread).max(1)),
             _ => None,
         });
+        let shadow = if program.needs.shadow { shadow_bytes(demand) } else { 0 };
         let places = fit.shared_in_buffer.then(|| shared_places(demand));
         let stride = places.map_or(0, |places| u64::from(places[0]));
         let spare = u64::from(SHARED_ALIGN);
-        let mut most = match scratch.unwrap_or(0) + stride {
+        let mut most = match scratch.unwrap_or(0) + shadow + stride {
             0 if has_offsets => MOST_GROUPS,
             0 => u64::MAX,
             each => (SCRATCH_BYTES / each)
@@ -82,6 +84,7 @@ impl Geometry {
             step,
             has_offsets,
             scratch_bytes: scratch.map_or(0, |each| each * count) as usize,
+            shadow_bytes: (shadow * count) as usize,
             shared: places.map(|places| ((stride * count + spare) as usize, places)),
         }
     }
@@ -110,6 +113,18 @@ impl Geometry {
             (range, origin)
         })
     }
+}
+
+/// What checked mode's records take for one block.
+fn shadow_bytes(demand: &Demand<'_>) -> u64 {
+    let dynamic = u64::from(demand.config.shared_bytes).next_multiple_of(16);
+    let bytes = demand.program.args.iter().find_map(|arg| match *arg {
+        DriverArg::Shadow { fixed, per_thread, per_dynamic_byte } => Some(
+            u64::from(fixed) + demand.per_block(per_thread) + u64::from(per_dynamic_byte) * dynamic,
+        ),
+        _ => None,
+    });
+    bytes.unwrap_or(0)
 }
 
 /// For one block, the bytes in all, and the offsets of the exchange area and the dynamic memory.

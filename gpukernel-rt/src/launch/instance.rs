@@ -231,6 +231,10 @@ impl Instance {
                     let buffer = command.scratch(Scratch::Threads, geometry.scratch_bytes)?;
                     argument.pointer(Binding::Buffer(buffer))
                 }
+                DriverArg::Shadow { .. } => {
+                    let buffer = command.scratch(Scratch::Shadow, geometry.shadow_bytes)?;
+                    argument.pointer(Binding::Buffer(buffer))
+                }
                 DriverArg::Frames(_) => {
                     argument.pointer(frames.map_or(Binding::Null, Binding::Buffer))
                 }

@@ -55,6 +55,7 @@ pub(crate) enum Scratch {
     Threads,
     Shared,
     Frames,
+    Shadow,
 }
 
 impl Command {

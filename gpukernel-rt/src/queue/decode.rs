@@ -1,5 +1,7 @@
 //! Turns a kernel's fault report into words.
 
+use std::fmt::Write;
+
 use gpukernel_abi::convention::{problem, status};
 use gpukernel_abi::texture::fits;
 use gpukernel_abi::{Kernel, Site, SiteKind};
@@ -12,17 +14,35 @@ pub(super) type Words = [u32; status::LOG];
 
 /// A kernel that writes out of bounds can leave anything in `words`.
 pub(super) fn decode(words: &Words, kernel: Option<&Kernel>) -> Fault {
-    let dim3 = |at: usize| Dim3::from((words[at], words[at + 1], words[at + 2]));
     let site = kernel.and_then(|kernel| kernel.sites.get(words[status::SITE] as usize));
-    let (kind, what) =
+    let (kind, mut what) =
         kernel.zip(site).map_or_else(overwritten, |(kernel, site)| describe(words, kernel, site));
+    add_callers(&mut what, "", site);
+    let other = kernel.and_then(|kernel| other_site(words, kernel));
+    match kind {
+        FaultKind::Race => add_callers(&mut what, "the other access was ", other),
+        FaultKind::UnwrittenRead => add_callers(&mut what, "the use was ", other),
+        _ => {}
+    }
     Fault {
         kind,
         kernel: kernel.map_or("?", |kernel| &kernel.signature.name).to_owned(),
         location: site.and_then(|site| site.location.clone()),
-        block: dim3(status::BLOCK),
-        thread: dim3(status::THREAD),
+        block: dim3(words, status::BLOCK),
+        thread: dim3(words, status::THREAD),
         what,
+    }
+}
+
+fn dim3(words: &Words, at: usize) -> Dim3 {
+    Dim3::from((words[at], words[at + 1], words[at + 2]))
+}
+
+/// A line for each call that leads to `site`. `subject` starts the first.
+fn add_callers(text: &mut String, mut subject: &str, site: Option<&Site>) {
+    for caller in site.iter().flat_map(|site| &site.callers) {
+        _ = write!(text, "\n  {subject}called from {caller}");
+        subject = if subject.is_empty() { "" } else { "  " };
     }
 }
 
@@ -49,6 +69,10 @@ fn describe(words: &Words, kernel: &Kernel, site: &Site) -> (FaultKind, String) 
         SiteKind::Wait(_) => (FaultKind::Deadlock, deadlock(words, kernel, site)),
         &SiteKind::Access { write, bytes } => {
             let kind = match words[status::PROBLEM] {
+                problem::RACE => return (FaultKind::Race, race(words, kernel, write, bytes)),
+                problem::UNWRITTEN => {
+                    return (FaultKind::UnwrittenRead, unwritten(words, kernel, bytes));
+                }
                 problem::NULL => FaultKind::NullPointer,
                 problem::MISALIGNED => FaultKind::Misaligned,
                 _ => FaultKind::OutOfBounds,
@@ -61,7 +85,7 @@ fn describe(words: &Words, kernel: &Kernel, site: &Site) -> (FaultKind, String) 
                 .to_owned(),
         ),
         SiteKind::Texture(function) => texture(words, function),
-        SiteKind::Object(_) => overwritten(),
+        SiteKind::Object(_) | SiteKind::Shared { .. } | SiteKind::Use => overwritten(),
     }
 }
 
@@ -85,9 +109,9 @@ fn deadlock(words: &Words, kernel: &Kernel, reported: &Site) -> String {
 fn access(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
     let wide = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
     let (offset, length) = (wide(status::OFFSET) as i64, wide(status::LENGTH));
-    let (noun, toward) = if write { ("write", "to") } else { ("read", "from") };
+    let toward = if write { "to" } else { "from" };
     let object = object(words[status::OBJECT], kernel);
-    let action = format!("{noun} of {bytes} byte{}", if bytes == 1 { "" } else { "s" });
+    let action = action(write, bytes);
     match (words[status::PROBLEM], object) {
         (problem::NULL, Some(object)) => format!("{action} {toward} {object}, which is null"),
         (problem::NULL, None) => format!("{action} through a null pointer"),
@@ -103,6 +127,57 @@ fn access(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
         ),
         (_, None) => format!("{action} out of bounds"),
     }
+}
+
+/// Such as "read of 4 bytes".
+fn action(write: bool, bytes: u32) -> String {
+    let noun = if write { "write" } else { "read" };
+    format!("{noun} of {bytes} byte{}", if bytes == 1 { "" } else { "s" })
+}
+
+fn race(words: &Words, kernel: &Kernel, write: bool, bytes: u32) -> String {
+    let other = other_site(words, kernel);
+    let noun = match other.map(|site| &site.kind) {
+        Some(SiteKind::Access { write: true, .. }) => "a write",
+        Some(SiteKind::Access { write: false, .. }) => "a read",
+        _ => "an access",
+    };
+    format!(
+        "race on shared memory: no barrier separates its {}{} from {noun} by thread {}{}",
+        action(write, bytes),
+        shared_place(words, kernel),
+        dim3(words, status::OTHER_THREAD),
+        at(other),
+    )
+}
+
+fn unwritten(words: &Words, kernel: &Kernel, bytes: u32) -> String {
+    format!(
+        "shared memory was never written before the {}{}, whose value this thread uses{}",
+        action(false, bytes),
+        shared_place(words, kernel),
+        at(other_site(words, kernel)),
+    )
+}
+
+fn other_site<'k>(words: &Words, kernel: &'k Kernel) -> Option<&'k Site> {
+    kernel.sites.get(words[status::OTHER_SITE] as usize)
+}
+
+fn at(site: Option<&Site>) -> String {
+    let location = site.and_then(|site| site.location.as_ref());
+    location.map(|location| format!(" at {location}")).unwrap_or_default()
+}
+
+/// Such as " at byte offset 8 of `tile`".
+fn shared_place(words: &Words, kernel: &Kernel) -> String {
+    let place = Some(words[status::OFFSET]).filter(|&place| place != u32::MAX);
+    let offsets = kernel.sites.iter().filter_map(|site| match &site.kind {
+        SiteKind::Shared { name, start } => Some((place?.checked_sub(*start)?, name)),
+        _ => None,
+    });
+    let words = |(offset, name)| format!(" at byte offset {offset} of `{name}`");
+    offsets.min().map(words).unwrap_or_default()
 }
 
 fn texture(words: &Words, function: &str) -> (FaultKind, String) {

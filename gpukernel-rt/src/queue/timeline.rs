@@ -47,7 +47,7 @@ pub(super) struct Track {
     pub milestones: VecDeque<(u64, ClEvent)>,
     pub watches: Watches,
     pub uploads: Uploads,
-    pub scratch: [Option<Allocation>; 3],
+    pub scratch: [Option<Allocation>; 4],
     /// What to do once the commands so far have run.
     pub chores: Vec<Box<dyn FnOnce() + Send>>,
 }

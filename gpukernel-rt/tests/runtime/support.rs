@@ -133,6 +133,7 @@ pub fn failing_artifact(prints: bool) -> Artifact {
     let site = |(line, kind)| abi::Site {
         kind,
         location: Some(abi::Location { file: "a.cu".into(), line, column: 0 }),
+        callers: Vec::new(),
     };
     artifact.kernels[0].sites = (10..).zip(kinds).map(site).collect();
     artifact.kernels[0].never_prints = !prints;

@@ -34,6 +34,9 @@ struct Arguments {
     /// Check the kernels that `scripts/crates` fetches, and not the others
     #[arg(long)]
     fetched: bool,
+    /// Translate in checked mode
+    #[arg(long)]
+    checked: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -60,7 +63,8 @@ fn main() -> Result<ExitCode> {
 }
 
 fn translate(arguments: &Arguments) -> Result<usize> {
-    arguments.each(sources::all()?, |name, request| {
+    arguments.each(sources::all()?, |name, mut request| {
+        request.options.checked = arguments.checked;
         let artifact = sources::translate(&request)?;
         let path = sources::artifact_path(&arguments.folder, name);
         write_atomically(&path, &artifact.to_bytes())?;

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod ptx;
+mod shared;
 
 use std::path::Path;
 use std::sync::LazyLock;

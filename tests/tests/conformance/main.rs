@@ -127,7 +127,7 @@ fn imposed(name: &str, variant: &str) -> String {
 fn run(name: &str, variant: &str) -> Result<(), Failed> {
     let mut command = Command::new("timeout");
     command.args(["600", env!("CARGO_BIN_EXE_run-cases")]);
-    command.arg(folder()).arg(artifacts(variant == "checked")).arg(name);
+    command.arg(folder()).arg(artifacts(variant.starts_with("checked"))).arg(name);
     command.env("GPUKERNEL_IMPOSE", imposed(name, variant));
     match variant {
         "small" | "tiny" => command.env_remove("GPUKERNEL_LOWERING"),
@@ -162,21 +162,22 @@ fn main() -> gpukernel_tests::library::Result<()> {
     [false, true].into_iter().try_for_each(|checked| fs::create_dir_all(artifacts(checked)))?;
     let mut trials = Vec::new();
     let names = conformance::names(&folder())?;
-    let cases: Vec<_> = names.into_iter().map(|name| Arc::new((name, OnceLock::new()))).collect();
-    for variant in ["cpu", "portable", "oclgrind", "small", "tiny", "checked"] {
+    // Each is compiled once as it is, and once in checked mode.
+    let case = |name| Arc::new((name, [OnceLock::new(), OnceLock::new()]));
+    let cases: Vec<_> = names.into_iter().map(case).collect();
+    for variant in ["cpu", "portable", "oclgrind", "small", "tiny", "checked", "checked_portable"] {
         for case in cases.iter().cloned() {
             let is_slow = match variant {
                 "oclgrind" => SLOW.contains(&case.0.as_str()),
                 "tiny" => !TINY_BY_DEFAULT.iter().any(|start| case.0.starts_with(start)),
                 "checked" => !CHECKED_BY_DEFAULT.iter().any(|start| case.0.starts_with(start)),
+                "checked_portable" => true,
                 _ => false,
             };
             let trial = Trial::test(format!("{variant}::{}", case.0), move || {
                 let (name, compiled) = &*case;
-                match variant {
-                    "checked" => compile(name, true)?,
-                    _ => compiled.get_or_init(|| compile(name, false)).clone()?,
-                }
+                let checked = variant.starts_with("checked");
+                compiled[usize::from(checked)].get_or_init(|| compile(name, checked)).clone()?;
                 run(name, variant)
             });
             trials.push(trial.with_ignored_flag(is_slow));
@@ -187,7 +188,7 @@ fn main() -> gpukernel_tests::library::Result<()> {
         for case in cases.iter().filter(|case| !is_too_new(&case.0)).cloned() {
             trials.push(Trial::test(format!("{}::{}", build.name, case.0), move || {
                 let (name, compiled) = &*case;
-                compiled.get_or_init(|| compile(name, false)).clone()?;
+                compiled[0].get_or_init(|| compile(name, false)).clone()?;
                 let bytes = fs::read(artifacts(false).join(format!("{name}.gpk")))?;
                 build.check(&Artifact::from_bytes(&bytes)?)
             }));

@@ -8,8 +8,8 @@ use super::{Importer, Parts, demangle, one, undefined};
 use crate::frontend::cleanup::TOO_LARGE;
 use crate::frontend::llvm::{Opcode, Val, ValueKind};
 use crate::ir::{
-    Cast, Edge, Element, Error, Function, FunctionId, Gate, Matrix, Mem, Named, ObjectKind, Op,
-    Result, Special, Terminator, Ty, Value,
+    Cast, Edge, Element, Error, Function, FunctionId, Gate, Loc, Matrix, Mem, Named, ObjectKind,
+    Op, Result, Special, Terminator, Ty, Value,
 };
 use crate::prelude;
 
@@ -155,9 +155,16 @@ impl<'m> Importer<'_, 'm> {
         }
         if !self.dispatchers.contains_key(&call.called_type()) {
             let (caller, entry) = (self.b.block, self.b.m.new_block(&self.b.m.types(&args)));
+            let loc = self.b.loc;
             self.b.block = entry;
-            let results =
-                self.switch_over(call, &candidates, &self.b.m.blocks[entry].params.clone())?;
+            if self.map.shows_callers {
+                // This line is only one of those that it serves.
+                self.b.loc = Loc::default();
+            }
+            let results = self
+                .switch_over(call, &candidates, &self.b.m.blocks[entry].params.clone())
+                .map_err(|error| error.or_at(loc))?;
+            self.b.loc = loc;
             self.b.end(Terminator::returning(&results), caller);
             let dispatcher = self.b.m.functions.push(Function::new(entry, "dispatch".into()));
             self.dispatchers.insert(call.called_type(), dispatcher);

@@ -74,7 +74,13 @@ impl<'m> Importer<'_, 'm> {
                 let align =
                     (0..pointers).map(|index| call.argument_alignment(index)).min().unwrap_or(1);
                 let volatile = operands[3].int_value() == Some(1);
-                write_bytes(&mut self.b, args[0], bytes, args[2], Mem { align, volatile });
+                write_bytes(
+                    &mut self.b,
+                    args[0],
+                    bytes,
+                    args[2],
+                    Mem { align, volatile, atomic: false },
+                );
                 Ok(Parts::new())
             }
             "is" if rest.starts_with("constant") => Ok(one(self.b.constant(Ty::Bool, 0))),

@@ -239,7 +239,7 @@ impl<'m> Importer<'_, 'm> {
 
 fn access(inst: Val<'_>) -> Mem {
     let atomic = inst.ordering() != Ordering::LLVMAtomicOrderingNotAtomic;
-    Mem { align: inst.alignment(), volatile: atomic || inst.is_volatile() }
+    Mem { align: inst.alignment(), volatile: atomic || inst.is_volatile(), atomic }
 }
 
 /// CUDA code reads a plain `float` array as `float4`s, which works wherever nvcc happens to align it.

@@ -80,7 +80,10 @@ fn dotted(parts: &[&str]) -> Option<Op> {
 fn mem(parts: &[&str]) -> Option<Mem> {
     match *parts {
         [align] => Some(Mem::aligned(alignment(align)?)),
-        [align, "volatile"] => Some(Mem { align: alignment(align)?, volatile: true }),
+        [align, "volatile"] => {
+            Some(Mem { align: alignment(align)?, volatile: true, atomic: false })
+        }
+        [align, "atomic"] => Some(Mem { align: alignment(align)?, volatile: true, atomic: true }),
         _ => None,
     }
 }
@@ -103,6 +106,15 @@ pub fn object_kind(word: &str) -> Option<ObjectKind> {
             per_thread: per_thread.parse().ok()?,
             most_phases: Some(most_phases.parse().ok()?).filter(|&most| most != 0),
         }),
+        ["shadow", static_bytes, has_dynamic, granule, cell_bytes, per_thread] => {
+            ObjectKind::Shadow(Shadow {
+                static_bytes: static_bytes.parse().ok()?,
+                has_dynamic: has_dynamic.parse().ok()?,
+                granule: alignment(granule)?,
+                cell_bytes: cell_bytes.parse().ok()?,
+                per_thread: per_thread.parse().ok()?,
+            })
+        }
         ["heap"] => ObjectKind::Heap { allocates: true },
         ["heap_if_any"] => ObjectKind::Heap { allocates: false },
         _ => return None,

@@ -23,6 +23,12 @@ impl Display for ObjectKind {
             Self::Frames(Frames { per_block, per_thread, most_phases }) => {
                 write!(out, "frames.{per_block}.{per_thread}.{}", most_phases.unwrap_or(0))
             }
+            Self::Shadow(Shadow { static_bytes, has_dynamic, granule, cell_bytes, per_thread }) => {
+                write!(
+                    out,
+                    "shadow.{static_bytes}.{has_dynamic}.{granule}.{cell_bytes}.{per_thread}"
+                )
+            }
             Self::Heap { allocates: true } => write!(out, "heap"),
             Self::Heap { allocates: false } => write!(out, "heap_if_any"),
         }
@@ -31,7 +37,12 @@ impl Display for ObjectKind {
 
 impl Display for Mem {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        write!(out, "{}{}", self.align, if self.volatile { ".volatile" } else { "" })
+        let order = match self {
+            Self { atomic: true, .. } => ".atomic",
+            Self { volatile: true, .. } => ".volatile",
+            _ => "",
+        };
+        write!(out, "{}{order}", self.align)
     }
 }
 

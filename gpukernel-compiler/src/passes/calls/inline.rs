@@ -2,6 +2,8 @@
 //!
 //! Most calls are gone before import, by the plan of `frontend/inlining`. These are the rest.
 
+use rustc_hash::FxHashMap;
+
 use super::weight;
 use crate::analysis::Calls;
 use crate::ir::*;
@@ -12,19 +14,24 @@ const TRIVIAL: usize = 12;
 const SMALL: usize = 256;
 
 /// Inlines the small functions that were called through a pointer, or have stopped being recursive.
-pub fn small(m: &mut Module) -> Result<()> {
-    run(m, |function, weight, calls| {
+pub fn small(m: &mut Module, map: &mut SourceMap) -> Result<()> {
+    run(m, Some(map).filter(|map| map.shows_callers), |function, weight, calls| {
         function.wish != Some(Wish::Call) && (weight <= TRIVIAL || weight * calls <= SMALL)
     })
 }
 
 /// Inlines each function whose summary has any of `effects`.
 pub fn with(m: &mut Module, effects: Effects) -> Result<()> {
-    run(m, |function, _, _| function.effects.intersects(effects))
+    run(m, None, |function, _, _| function.effects.intersects(effects))
 }
 
-/// `wanted` is given a function, its weight and the number of its calls.
-fn run(m: &mut Module, wanted: impl Fn(&Function, usize, usize) -> bool) -> Result<()> {
+/// `wanted` is given a function, its weight and the number of its calls. With a `map`, the copies'
+/// places include their calls.
+fn run(
+    m: &mut Module,
+    mut map: Option<&mut SourceMap>,
+    wanted: impl Fn(&Function, usize, usize) -> bool,
+) -> Result<()> {
     let calls = Calls::new(m);
     let mut counts = m.functions.with(0);
     calls.bottom_up().flat_map(|it| &calls.callees[it]).for_each(|&callee| counts[callee] += 1);
@@ -39,7 +46,14 @@ fn run(m: &mut Module, wanted: impl Fn(&Function, usize, usize) -> bool) -> Resu
             }
             let body = m.clone_body(call.callee, |m, object| calls.is_variable(m, object));
             m.blocks[call.block].term = Terminator::jump(Edge::new(body[0], &call.args));
+            let mut places = FxHashMap::default();
             for block in body {
+                if let Some(map) = &mut map {
+                    for Inst { loc, .. } in &mut m.blocks[block].insts {
+                        *loc =
+                            *places.entry(*loc).or_insert_with(|| map.inlined_at(*loc, call.loc));
+                    }
+                }
                 let term = &mut m.blocks[block].term;
                 if term.flow == Flow::Return {
                     *term = Terminator::jump(Edge::new(call.after, &term.args));

@@ -5,7 +5,7 @@ use super::moves::elements;
 use super::{Kind, Machine};
 use crate::ir::{Arrangement, Cond, Element, Matrix, Mem, Named, Op, Special, Ty, Value, Values};
 
-const ROW: Mem = Mem { align: 16, volatile: false };
+const ROW: Mem = Mem::aligned(16);
 
 impl Machine<'_, '_> {
     pub(super) fn matrix(&mut self, opcode: &str) -> Option<()> {

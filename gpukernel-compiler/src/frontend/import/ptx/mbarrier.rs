@@ -13,7 +13,7 @@ const ARRIVAL: u32 = (1 << 20) + 1;
 const ARRIVAL_INVERSE: u32 = 1u32.wrapping_sub(1 << 20);
 const _: () = assert!(ARRIVAL.wrapping_mul(ARRIVAL_INVERSE) == 1);
 
-const POLLED: Mem = Mem { align: 4, volatile: true };
+const POLLED: Mem = Mem { align: 4, volatile: true, atomic: true };
 const TOKEN: Kind = Kind::unsigned(Ty::I64);
 
 impl Machine<'_, '_> {

@@ -46,7 +46,7 @@ impl Machine<'_, '_> {
                 if matches!(opcode, "atom" | "red") {
                     self.atomic(opcode == "atom", space)?
                 } else {
-                    self.access(opcode == "st", order.is_some(), space)?
+                    self.access(opcode == "st", order, space)?
                 }
                 fence(self);
                 Some(())
@@ -119,20 +119,21 @@ impl Machine<'_, '_> {
         self.modifiers.retain(|hint| !hint.starts_with("L1::") && !hint.starts_with("L2::"));
     }
 
-    fn access(&mut self, stores: bool, volatile: bool, space: Option<Space>) -> Option<()> {
+    fn access(&mut self, stores: bool, order: Option<&str>, space: Option<Space>) -> Option<()> {
         let [first, second] = self.operands[..].try_into().ok()?;
         let (place, data) =
             if stores { (first, elements(second)) } else { (second, elements(first)) };
         let (kind, address) =
             (self.kind().filter(|kind| kind.ty != Ty::Bool)?, self.address(place, space)?);
         // Polling with `.cg` relies on missing the first-level cache.
-        let volatile = volatile || (!stores && self.modifiers.contains(&"cg"));
+        let volatile = order.is_some() || (!stores && self.modifiers.contains(&"cg"));
         self.modifiers.retain(|hint| !CACHE_HINTS.contains(hint));
         let lanes =
             self.take_any(&["v2", "v4"]).map_or(1, |vector| if vector == "v2" { 2 } else { 4 });
         let mem = Mem {
             align: Some(lanes).filter(|&lanes| lanes == data.len())? as u32 * kind.ty.bytes(),
             volatile,
+            atomic: order.is_some_and(|order| !matches!(order, "volatile" | "cv")),
         };
         if stores {
             let values = self.read_all(&data, kind)?;

@@ -27,7 +27,7 @@ pub struct Zones {
 }
 
 /// Volatile, so that the driver does not carry hundreds of masks in registers.
-const RECORD: Mem = Mem { align: 4, volatile: true };
+const RECORD: Mem = Mem { volatile: true, ..Mem::aligned(4) };
 
 impl Zones {
     pub fn new(m: &mut Module, regions: &Regions) -> Self {

@@ -1,17 +1,21 @@
-//! Checked mode: a bad access or a division by zero is reported, and ends the thread instead.
+//! A bad access or a division by zero is reported, and ends the thread instead.
 //!
 //! Each pointer is given [`Bounds`], as integers that follow it through offsets, selects, block
 //! parameters and calls. They hold an offset and no address, so that checking makes no pointer escape. A
 //! pointer that came through memory or an integer has lost them, and its address is looked up.
 //!
-//! Needs simplified IR, after the `arguments` pass.
+//! Bounds also give a pointer's place in the shadow, so each [`PLACE_OF`] is answered here.
+//!
+//! Needs blocks in reverse postorder, after the `arguments` pass.
 
 use gpukernel_abi::convention::{header, heap, problem, status};
 use gpukernel_abi::{Layout, SiteKind};
 use rustc_hash::FxHashMap;
 
+use super::places::{Extent, PLACE_OF, Starts};
 use crate::analysis::{Base, Provenance, Reach};
 use crate::ir::*;
+use crate::prelude::shadow::NOWHERE;
 
 /// The object number of a pointer that has lost its bounds.
 const UNKNOWN: u32 = 0;
@@ -32,22 +36,24 @@ struct Bounds {
     start: Value,
     offset: Value,
     length: Value,
+    /// The place of the object's start.
+    place: Value,
 }
 
 impl Bounds {
-    const TYPES: [Ty; 4] = [Ty::I32, Ty::I64, Ty::I64, Ty::I64];
+    const TYPES: [Ty; 5] = [Ty::I32, Ty::I64, Ty::I64, Ty::I64, Ty::I32];
 
-    fn parts(self) -> [Value; 4] {
-        [self.object, self.start, self.offset, self.length]
+    fn parts(self) -> [Value; 5] {
+        [self.object, self.start, self.offset, self.length, self.place]
     }
 
-    fn from_parts([object, start, offset, length]: [Value; 4]) -> Self {
-        Self { object, start, offset, length }
+    fn from_parts([object, start, offset, length, place]: [Value; 5]) -> Self {
+        Self { object, start, offset, length, place }
     }
 
     fn unknown(b: &mut Builder<'_>, pointer: Value) -> Self {
         let start = b.cast(Cast::PtrToInt, pointer, Ty::I64);
-        Self::from_parts([b.i32(UNKNOWN), start, b.i64(0), b.i64(0)])
+        Self::from_parts([b.i32(UNKNOWN), start, b.i64(0), b.i64(0), b.i32(NOWHERE)])
     }
 
     fn select(b: &mut Builder<'_>, condition: Value, then: Self, otherwise: Self) -> Self {
@@ -63,6 +69,14 @@ impl Bounds {
         let last = b.int(IntOp::Sub, self.length, bytes);
         let within = b.compare(Cond::ULe, self.offset, last);
         b.int(IntOp::And, fits, within)
+    }
+
+    /// The place of the pointer itself, which must be within its object.
+    fn own_place(self, b: &mut Builder<'_>) -> Value {
+        let offset = b.resize(self.offset, Ty::I32);
+        let inside = b.int(IntOp::Add, self.place, offset);
+        let is_nowhere = b.compare_to(Cond::Eq, self.place, NOWHERE.into());
+        b.select(is_nowhere, self.place, inside)
     }
 
     /// How many bytes lie between the pointer and its object.
@@ -81,16 +95,24 @@ struct Checker<'a> {
     layout: &'a Layout,
     map: &'a mut SourceMap,
     provenance: Provenance,
+    starts: &'a Starts,
     bounds: FxHashMap<Value, Bounds>,
     /// The size of the block at each offset into the heap that `malloc` has given.
     blocks: FxHashMap<Value, Value>,
 }
 
-pub fn run(m: &mut Module, layout: &Layout, map: &mut SourceMap) {
+pub fn run(
+    m: &mut Module,
+    layout: &Layout,
+    provenance: Provenance,
+    starts: &Starts,
+    map: &mut SourceMap,
+) {
     let mut checker = Checker {
         layout,
         map,
-        provenance: Provenance::new(m),
+        provenance,
+        starts,
         bounds: FxHashMap::default(),
         blocks: FxHashMap::default(),
     };
@@ -155,6 +177,10 @@ impl Checker<'_> {
             inst.results = self.with_new_bounds(b.m, inst.results);
             return b.push(inst);
         }
+        if inst.op == PLACE_OF {
+            let place = self.place(b, inst.args[0]);
+            return b.define(inst.results[0], place);
+        }
         if inst.op.is_access() {
             self.access(b, &inst);
         } else if let Op::Int(UDiv | SDiv | URem | SRem) = inst.op {
@@ -184,6 +210,7 @@ impl Checker<'_> {
                     b.i64(SOME_ADDRESS),
                     b.i64(0),
                     self.blocks[&inst.args[1]],
+                    b.i32(NOWHERE),
                 ])
             }
             (&Op::Offset { scale, .. }, _) => {
@@ -203,6 +230,7 @@ impl Checker<'_> {
     /// The bounds of `pointer`, which is the start of `base`.
     fn whole(&mut self, b: &mut Builder<'_>, base: Base, pointer: Value) -> Bounds {
         let (zero, somewhere) = (b.i64(0), b.i64(SOME_ADDRESS));
+        let place = b.i32(self.starts.get(&base).copied().unwrap_or(NOWHERE));
         match base {
             Base::Slot(index) => {
                 let slot = &self.layout.pointers[index as usize];
@@ -218,7 +246,7 @@ impl Checker<'_> {
                 let null = b.constant(Ty::PTR, 0);
                 let is_null = b.compare(Cond::Eq, pointer, null);
                 let start = b.select(is_null, zero, start);
-                Bounds::from_parts([b.i32(1 + index), start, before.unwrap_or(zero), length])
+                Bounds::from_parts([b.i32(1 + index), start, before.unwrap_or(zero), length, place])
             }
             Base::Object(id) => {
                 let object = b.m.objects[id].clone();
@@ -236,7 +264,7 @@ impl Checker<'_> {
                     _ => b.i64(object.size),
                 };
                 let name = if object.name.is_empty() { "<unnamed>" } else { &object.name };
-                Bounds::from_parts([self.object(b, name), somewhere, zero, length])
+                Bounds::from_parts([self.object(b, name), somewhere, zero, length, place])
             }
         }
     }
@@ -251,12 +279,7 @@ impl Checker<'_> {
         if reach == Reach::Status {
             return;
         }
-        let (data, align) = match inst.op {
-            Op::Load(mem) => (&inst.results[..], mem.align),
-            Op::Store(mem) => (&inst.args[1..], mem.align),
-            _ => (&inst.args[1..2], b.ty(inst.args[1]).bytes()),
-        };
-        let bytes: u32 = data.iter().map(|&value| b.ty(value).bytes()).sum();
+        let Extent { bytes, align } = Extent::of(b.m, inst);
         let bounds = self.of(b, inst.args[0]);
         let address = b.int(IntOp::Add, bounds.start, bounds.offset);
         // A member of a vector type claims the alignment of the whole, and a GPU relies on that.
@@ -307,6 +330,24 @@ impl Checker<'_> {
             let details = [problem, blamed.object, blamed.offset, blamed.length];
             b.fault("gk_refuse_access", site, &details);
         });
+    }
+
+    /// The place of `pointer`, through which an access has just been made.
+    fn place(&mut self, b: &mut Builder<'_>, pointer: Value) -> Value {
+        let bounds = self.of(b, pointer);
+        let mut place = bounds.own_place(b);
+        if matches!(self.provenance.reach(pointer), Reach::Escaped | Reach::Anywhere) {
+            let address = b.int(IntOp::Add, bounds.start, bounds.offset);
+            let is_lost = b.compare_to(Cond::Eq, bounds.object, UNKNOWN.into());
+            for candidate in self.candidates(b, address) {
+                if b.m.constant_of(candidate.place) != Some(NOWHERE.into()) {
+                    let (holds, inside) = (candidate.holds(b, 1), candidate.own_place(b));
+                    let is_this = b.int(IntOp::And, is_lost, holds);
+                    place = b.select(is_this, inside, place);
+                }
+            }
+        }
+        place
     }
 
     /// The bounds that `address` would have in each object whose address has escaped.
