@@ -71,7 +71,7 @@ impl Parse for List {
             return Err(expected(list.error("")));
         };
 
-        let mut rows = Vec::new();
+        let mut rows: Vec<Vec<Value>> = Vec::new();
         while !list.is_empty() {
             let span = list.span();
             let names = || format!("`({})`", join(&parameters));
@@ -83,8 +83,16 @@ impl Parse for List {
             if row.len() != parameters.len() {
                 return Err(uneven());
             }
-            if rows.iter().any(|earlier: &Vec<_>| join(earlier) == join(&row)) {
+            if rows.iter().any(|earlier| join(earlier) == join(&row)) {
                 return Err(Error::new(span, format!("`{}` is listed twice", join(&row))));
+            }
+            if let Some(earlier) = rows.iter().find(|earlier| look_alike(earlier, &row)) {
+                let (earlier, row) = (join(earlier), join(&row));
+                let message = format!(
+                    "`{earlier}` and `{row}` have one spelling in C++; remove one, or give its own \
+                     with `as \"...\"`"
+                );
+                return Err(Error::new(span, message));
             }
             rows.push(row);
             if !list.is_empty() {
@@ -98,6 +106,14 @@ impl Parse for List {
         }
         Ok(Self { parameters, rows })
     }
+}
+
+/// Whether two rows would be one kernel although nobody said so, as `add::Op` and `mul::Op` would.
+fn look_alike(a: &[Value], b: &[Value]) -> bool {
+    a.iter().zip(b).all(|(a, b)| {
+        let is_unspoken = a.cxx.is_none() && b.cxx.is_none();
+        is_unspoken && a.cxx().is_ok_and(|a| b.cxx().is_ok_and(|b| a == b))
+    })
 }
 
 /// Several items in parentheses, or else one.

@@ -43,6 +43,9 @@ fn idle<T, const N: usize>(x: &[T]);
 ))]
 fn too_many<const A: u8, const B: u8, const C: u8>();
 
+#[kernel(source = "a.cu", instances(F = [add::Op, mul::Op]))]
+fn alike<F>();
+
 // Neither this bound nor this use is a further error.
 fn uses<T>() -> gpukernel_rt::Module
 where
