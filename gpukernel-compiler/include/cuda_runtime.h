@@ -36,10 +36,13 @@ static_assert(sizeof(long) == 8 && sizeof(void*) == 8 && char(-1) < 0,
 
 #include <cuda_runtime_api.h>
 
-// libstdc++ 14 names this host function in std::clamp and other constexpr functions.
+// libstdc++ 14 names this host function in std::clamp and other constexpr functions. Later
+// releases of clang define it for the device themselves.
+#if !__has_include(<cuda_wrappers/bits/c++config.h>)
 namespace std {
 __GK_DEVICE void __glibcxx_assert_fail() {}
 }
+#endif
 
 // Programs count on nvcc to include these.
 #include <assert.h>

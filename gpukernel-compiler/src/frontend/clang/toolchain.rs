@@ -73,9 +73,10 @@ fn usual_places(major: u32) -> Vec<PathBuf> {
         format!("/usr/local/opt/llvm@{major}"),
     ];
     let prefixes = linked.into_iter().chain(packaged.iter().map(Path::new));
-    let installed = prefixes.map(|prefix| prefix.join("bin/clang"));
-    let on_path = [format!("clang-{major}").into(), "clang".into()];
-    installed.filter(|path| path.exists()).chain(on_path).collect()
+    let names = [format!("clang-{major}"), "clang".into()];
+    let installed =
+        prefixes.flat_map(|prefix| names.iter().rev().map(|name| prefix.join("bin").join(name)));
+    installed.filter(|path| path.exists()).chain(names.iter().map(PathBuf::from)).collect()
 }
 
 /// The path and the version of `candidate`, if it is a clang.
