@@ -47,6 +47,8 @@ const IGNORED_VARIABLES: &[&str] =
 
 /// How the paths of the C and C++ libraries' headers start.
 const SYSTEM_FOLDERS: [&str; 3] = ["/usr/include/", "/usr/lib", "/usr/bin/"];
+/// Is in the paths of clang's own headers, wherever it is installed.
+const CLANG_FOLDER: &str = "/lib/clang/";
 
 pub struct Job<'a> {
     pub root: &'a Path,
@@ -189,7 +191,8 @@ impl Job<'_> {
         };
         let has_all = self.args.iter().any(|arg| arg == "-sys-header-deps");
         let is_systems = |path: &String| {
-            has_all && SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it)) && !is_given(path)
+            let is_library = SYSTEM_FOLDERS.iter().any(|it| path.starts_with(it));
+            has_all && (is_library || path.contains(CLANG_FOLDER)) && !is_given(path)
         };
         paths.filter(|it| !is_systems(it)).map(|path| absolute(self.root, path.as_ref())).collect()
     }
