@@ -96,6 +96,19 @@ const REFUSED: &[(&str, &str)] = &[
     ("libcudacxx_semaphores", "64-bit atomics"),
 ];
 
+/// By default a case takes one variant of each row, and `--ignored` runs the others.
+const ALTERNATIVES: [&[&str]; 3] = [
+    &["portable", "oclgrind", "small"],
+    &["gfx1030", "gfx90a", "dg2", "tgllp"],
+    &["sm_90", "sm_70", "spir", "khronos"],
+];
+
+fn is_passed_over(name: &str, variant: &str) -> bool {
+    let hash = blake3::hash(name.as_bytes());
+    let mut rows = ALTERNATIVES.into_iter().zip(hash.as_bytes().map(usize::from));
+    rows.any(|(row, draw)| row.contains(&variant) && row[draw % row.len()] != variant)
+}
+
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("conformance")
 }
@@ -174,24 +187,28 @@ fn main() -> gpukernel_tests::library::Result<()> {
                 "checked_portable" => true,
                 _ => false,
             };
+            let is_refused = variant == "small" && REFUSED.iter().any(|it| it.0 == case.0);
+            let is_ignored = is_slow || (is_passed_over(&case.0, variant) && !is_refused);
             let trial = Trial::test(format!("{variant}::{}", case.0), move || {
                 let (name, compiled) = &*case;
                 let checked = variant.starts_with("checked");
                 compiled[usize::from(checked)].get_or_init(|| compile(name, checked)).clone()?;
                 run(name, variant)
             });
-            trials.push(trial.with_ignored_flag(is_slow));
+            trials.push(trial.with_ignored_flag(is_ignored));
         }
     }
     for build in &compilers::BUILDS {
         let is_too_new = |name: &str| build.name == "sm_70" && AFTER_SM_70.contains(&name);
         for case in cases.iter().filter(|case| !is_too_new(&case.0)).cloned() {
-            trials.push(Trial::test(format!("{}::{}", build.name, case.0), move || {
+            let is_ignored = is_passed_over(&case.0, build.name);
+            let trial = Trial::test(format!("{}::{}", build.name, case.0), move || {
                 let (name, compiled) = &*case;
                 compiled[0].get_or_init(|| compile(name, false)).clone()?;
                 let bytes = fs::read(artifacts(false).join(format!("{name}.gpk")))?;
                 build.check(&Artifact::from_bytes(&bytes)?)
-            }));
+            });
+            trials.push(trial.with_ignored_flag(is_ignored));
         }
         trials.push(Trial::test(format!("{}::a_planted_mistake_is_caught", build.name), || {
             build.check_planted(common::compile(folder(), "scalars.cu", Options::default())?)
