@@ -86,16 +86,20 @@ fn a_stale_artifact_is_an_error_that_names_the_file() {
 }
 
 #[test]
-fn the_output_depends_on_neither_the_checkout_nor_its_line_ends() {
+fn the_output_depends_on_neither_the_checkout_nor_its_line_ends_nor_its_variables() {
     let [first, second] = [(); 2].map(|()| library("reproducible"));
     for file in ["kernels/fill.cu", "kernels/value.h"] {
         second.write(file, second.read(file).replace('\n', "\r\n"));
     }
     let [first, second] = [first, second].map(|author| {
-        author.tool("vendor").succeeds();
+        // The variable's value is in this kernel's line table, and decides what it stores.
+        author.write("../far/far.cu", "__global__ void far(int *out) { *out = sizeof(__FILE__); }");
+        author
+            .append("src/lib.rs", &DECLARATION.replace("kernels", "${FAR}").replace("fill", "far"));
+        author.tool("vendor").env("FAR", author.path("../far")).succeeds();
         vendored(&author)
     });
-    assert_eq!(first.len(), 2);
+    assert_eq!(first.len(), 4);
     assert!(first == second);
 }
 
@@ -158,30 +162,28 @@ fn hidden() -> Scratch {
     let far =
         "#include \"../far.h\"\ntemplate <class T> __global__ void far(T *out) { *out = size(); }";
     author.write("../elsewhere/src/far.cu", far);
-    author.write("../elsewhere/far.h", "__device__ int size() { return sizeof(__FILE__); }");
+    author.write("../elsewhere/far.h", "__device__ int size() { return 4; }");
     author
 }
 
 #[test]
 fn what_only_a_build_shows_is_vendored_and_never_stale() {
-    let [author, other] = [(); 2].map(|()| {
-        let author = hidden();
-        author.tool("vendor").succeeds().mentions(&["7 artifacts"]);
-        author
-    });
-    assert!(vendored(&author) == vendored(&other));
+    let author = hidden();
+    author.tool("vendor").succeeds().mentions(&["7 artifacts"]);
     assert!(!author.path("${OUT_DIR}").is_symlink());
     author.tool("vendor --check").succeeds().mentions(&["7 artifacts"]);
 
-    // The other checkout is now a user's, who has no tool and lacks the folder outside the package.
-    other.tool("clean").succeeds();
-    std::fs::remove_dir_all(other.path("../elsewhere")).unwrap();
+    // A user has no tool, and lacks the folder outside the package.
+    let other = hidden();
+    std::fs::rename(author.path(FOLDER), other.path(FOLDER)).unwrap();
+    std::fs::rename(other.path("../elsewhere"), other.path("../moved")).unwrap();
     assert_eq!(other.bare(env!("CARGO"), "run").succeeds().out, "1");
     assert_eq!(other.bare(env!("CARGO"), "run --features wide").succeeds().out, "10");
     let differs = ["value.h` has changed", "other files than this build has"];
     other.bare(env!("CARGO"), "run").env("BASE", "2").fails().mentions(&differs);
     assert_eq!(other.cargo("run").env("BASE", "2").succeeds().out, "2");
 
-    author.append("../elsewhere/far.h", "\n");
-    author.tool("vendor --check").fails().mentions(&["far.h` has changed"]);
+    std::fs::rename(other.path("../moved"), other.path("../elsewhere")).unwrap();
+    other.append("../elsewhere/far.h", "\n");
+    other.bare(env!("CARGO"), "check").fails().mentions(&["far.h` has changed"]);
 }
