@@ -1,6 +1,7 @@
 //! Races on shared memory, reads of what was never written there, and the calls behind a fault.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 use std::sync::LazyLock;
 
 use gpukernel_rt::{
@@ -82,6 +83,17 @@ fn a_removed_barrier_is_found_under_cpu() -> Result<()> {
 #[test]
 fn a_removed_barrier_is_found_under_portable() -> Result<()> {
     removed_barriers_are_found(Lowering::Portable, &REMOVED[..2])
+}
+
+#[test]
+fn a_removed_barrier_is_found_where_threads_take_turns_and_shared_memory_is_a_buffer() {
+    let output = Command::new(std::env::current_exe().unwrap())
+        .args(["--exact", "shared::a_removed_barrier_is_found_under_portable"])
+        .env("GPUKERNEL_IMPOSE", "gpu,threads=24,shared=8,no-atomics64")
+        .output()
+        .unwrap();
+    let said = String::from_utf8_lossy(&output.stdout);
+    assert!(said.contains("ok. 1 passed"), "{said}");
 }
 
 #[test]

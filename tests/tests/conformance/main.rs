@@ -85,6 +85,9 @@ const CHECKED_BY_DEFAULT: &[&str] = &[
     "ptx_shared",
 ];
 
+/// The compilers for GPUs also get this one in checked mode.
+const CHECKED_FOR_GPUS: &str = "warp_block_reduce";
+
 /// The cases that a [`SMALL`] device must refuse, each with what the refusal names.
 const REFUSED: &[(&str, &str)] = &[
     ("atomic_cas_loops", "64-bit atomics"),
@@ -209,6 +212,14 @@ fn main() -> gpukernel_tests::library::Result<()> {
                 build.check(&Artifact::from_bytes(&bytes)?)
             });
             trials.push(trial.with_ignored_flag(is_ignored));
+        }
+        for case in cases.iter().filter(|case| case.0 == CHECKED_FOR_GPUS).cloned() {
+            trials.push(Trial::test(format!("{}::in_checked_mode", build.name), move || {
+                let (name, compiled) = &*case;
+                compiled[1].get_or_init(|| compile(name, true)).clone()?;
+                let bytes = fs::read(artifacts(true).join(format!("{name}.gpk")))?;
+                build.check(&Artifact::from_bytes(&bytes)?)
+            }));
         }
         trials.push(Trial::test(format!("{}::a_planted_mistake_is_caught", build.name), || {
             build.check_planted(common::compile(folder(), "scalars.cu", Options::default())?)
