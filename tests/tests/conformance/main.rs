@@ -85,6 +85,9 @@ const CHECKED_BY_DEFAULT: &[&str] = &[
     "ptx_shared",
 ];
 
+/// It does so on purpose and discards the result, which checked mode reports.
+const DIVIDES_BY_ZERO: &str = "lax_discarded_results";
+
 /// The compilers for GPUs also get this one in checked mode.
 const CHECKED_FOR_GPUS: &str = "warp_block_reduce";
 
@@ -164,6 +167,9 @@ fn run(name: &str, variant: &str) -> Result<(), Failed> {
     let (stdout, stderr) =
         (String::from_utf8_lossy(&output.stdout), String::from_utf8_lossy(&output.stderr));
     let is_right = match REFUSED.iter().find(|(case, _)| variant == "small" && *case == name) {
+        _ if variant.starts_with("checked") && name == DIVIDES_BY_ZERO => {
+            stdout.contains("division by zero")
+        }
         Some((_, why)) => stdout.contains("cannot run on") && stdout.contains(why),
         // Oclgrind reports what it finds on standard error, and goes on.
         None => output.status.success() && (!is_simulated || stderr.is_empty()),
