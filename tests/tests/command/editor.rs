@@ -6,8 +6,8 @@ use crate::scratch::{Run, Scratch, manifest};
 
 /// The errors that clangd finds in a file, each with its line.
 fn errors(user: &Scratch, file: &str) -> Vec<String> {
-    let version = gpukernel_compiler::toolchain().unwrap().clang_version;
-    let mut clangd = user.bare(format!("clangd-{}", version.split('.').next().unwrap()), "");
+    let clang = gpukernel_compiler::toolchain().unwrap().clang;
+    let mut clangd = user.bare(clang.with_file_name("clangd"), "");
     clangd.arg(format!("--check={}", user.path(file).display())).arg("--check-locations=false");
     let log = String::from_utf8(clangd.output().unwrap().stderr).unwrap();
     assert!(log.contains("All checks completed") && !log.contains("] config "), "{log}");
