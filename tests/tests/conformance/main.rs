@@ -103,10 +103,9 @@ const REFUSED: &[(&str, &str)] = &[
 ];
 
 /// By default a case takes one variant of each row, and `--ignored` runs the others.
-const ALTERNATIVES: [&[&str]; 3] = [
-    &["portable", "oclgrind", "small"],
-    &["gfx1030", "gfx90a", "dg2", "tgllp"],
-    &["sm_90", "sm_70", "spir", "khronos"],
+const ALTERNATIVES: [&[&str]; 2] = [
+    &["cpu", "cpu", "cpu", "portable", "oclgrind", "small"],
+    &["gfx1030", "gfx90a", "dg2", "tgllp", "sm_90", "sm_70", "spir", "khronos"],
 ];
 
 fn is_passed_over(name: &str, variant: &str) -> bool {
